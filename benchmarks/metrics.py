@@ -10,9 +10,9 @@ from sklearn.metrics import roc_curve
 
 from benchmarks.timing import best_time, compare
 from fusion_core.arrays import Floats, Integers
-from fusion_core.evaluation.costs import sorted_costs
-from fusion_core.evaluation.rates import SortedScores, eer
-from fusion_core.evaluation.settings import PAPER_SETTINGS
+from fusion_core.metrics.costs import sorted_costs
+from fusion_core.metrics.rates import SortedScores, eer
+from fusion_core.settings import PAPER_SETTINGS
 
 
 def our_figures(client: Floats, impostor: Floats) -> list[float]:

@@ -15,7 +15,7 @@ from benchmarks.timing import best_time, compare
 from fusion_core.arrays import Floats, Integers
 from fusion_core.evaluation.comparison import evaluate
 from fusion_core.evaluation.sweep import RELEVANCES, sweep_relevance
-from fusion_core.scores.reader import read_scores
+from fusion_core.scores.reading.reader import read_scores
 from fusion_core.scores.simulated import simulate_population
 from fusion_core.scores.trials import Trials
 

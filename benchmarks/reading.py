@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.timing import best_time, compare
-from fusion_core.scores.reader import read_scores
+from fusion_core.scores.reading.reader import read_scores
 
 SYSTEMS = 7
 USERS = 500

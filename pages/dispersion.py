@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from fusion_core.evaluation.gaussian_study import GaussianExample
-from fusion_core.fusion import simulated_sessions as simulation
-from ui import controls, equations, navigation, settings
+from fusion_core.teaching import simulated_sessions as simulation
+from fusion_core.teaching.gaussian_study import GaussianExample
+from ui import navigation
 from ui.figures import gaussian
-from ui.gaussian_words import gap_sentence, gap_tiles, kind_of_prior
 from ui.live.slider import slider, steps
+from ui.views.dispersion.sentences import gap_sentence, gap_tiles, kind_of_prior
+from ui.widgets import controls, equations, settings
 
 navigation.guard()
 

@@ -11,11 +11,12 @@ from fusion_core.experiments.sorted_results import (
     PER_SPEAKER,
     SORTED_LOW_PRIOR,
 )
-from ui import controls, equations, navigation, settings
-from ui.handsets import gains, listening, prior, table
-from ui.handsets.run import current_run, run_folder, where
+from ui import navigation
 from ui.results import is_shipped
 from ui.text import percent, plain
+from ui.views.handsets import gains, listening, prior, table
+from ui.views.handsets.run import current_run, run_folder, where
+from ui.widgets import controls, equations, settings
 
 navigation.guard()
 

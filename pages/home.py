@@ -3,15 +3,16 @@
 import streamlit as st
 from markupsafe import Markup
 
-from fusion_core.evaluation.gaussian_study import GaussianExample
-from fusion_core.evaluation.intervals import outcome
-from ui import controls, diagrams, navigation
+from fusion_core.metrics.intervals import outcome
+from fusion_core.teaching.gaussian_study import GaussianExample
+from ui import navigation
 from ui.figures import gaussian
 from ui.figures.ridges import ridges_chart
 from ui.glossary import explained
-from ui.handsets.run import current_run
 from ui.live.readout import readout
 from ui.text import MEASURED, SIMULATED, badge, percent
+from ui.views.handsets.run import current_run
+from ui.widgets import controls, diagrams
 
 navigation.guard()
 

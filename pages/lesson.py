@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from ui import navigation, settings, stepper
-from ui.lesson import alike, balance, blend, errors, order, seven, sorting, step, threshold
+from ui import navigation
+from ui.views.lesson import alike, balance, blend, errors, order, seven, sorting, step, threshold
+from ui.widgets import settings, stepper
 
 navigation.guard()
 

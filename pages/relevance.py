@@ -6,17 +6,18 @@ import streamlit as st
 
 from fusion_core.errors import InputError
 from fusion_core.evaluation.methods import METHODS
-from fusion_core.evaluation.settings import PAPER_SETTINGS, Settings
-from ui import controls, navigation, settings
-from ui.figures.plane import plane_chart
+from fusion_core.settings import PAPER_SETTINGS, Settings
+from ui import navigation
 from ui.figures.relevance import det_chart, eer_chart, relevance_slider
+from ui.figures.user_plane import plane_chart
 from ui.live.slider import slider, steps
-from ui.relevance import data, words
-from ui.relevance.user import chosen_plane
 from ui.scores.source import current_scores
-from ui.scores.uploader import score_uploader
 from ui.scores.uploads import viewer_uploads
 from ui.text import MEASURED, SIMULATED, plain
+from ui.views.relevance import sentences, sweeps
+from ui.views.relevance.user import chosen_plane
+from ui.widgets import controls, settings
+from ui.widgets.score_uploader import score_uploader
 
 navigation.guard()
 
@@ -35,8 +36,8 @@ side, pictures = st.columns([1, 2.9], gap="medium")
 with side:
     relevance = relevance_slider()
     numbers = st.container()
-    is_simulated = data.source_choice()
-    difference = data.difference_slider() if is_simulated else 0.0
+    is_simulated = sweeps.source_choice()
+    difference = sweeps.difference_slider() if is_simulated else 0.0
     systems_place = st.container()
     clients = samples("Personal client samples", "clients", most=12, default=PAPER_SETTINGS.client_samples)
     impostors = samples(
@@ -51,7 +52,7 @@ with side:
         score_uploader()
         navigation.door("your_scores", "See how they were read")
 
-scores = data.simulated_scores(difference, seed) if is_simulated else current_scores()
+scores = sweeps.simulated_scores(difference, seed) if is_simulated else current_scores()
 source = SIMULATED if is_simulated else MEASURED
 with systems_place:
     systems = list(scores.trials.systems)
@@ -69,7 +70,7 @@ with pictures:
         st.warning(plain(f"Your upload could not be read, so this is {scores.name}."))
     try:
         methods = OTHER_METHODS if show_others else []
-        result = data.swept(scores, relevance, systems=systems, methods=methods, settings=protocol)
+        result = sweeps.swept(scores, relevance, systems=systems, methods=methods, settings=protocol)
     except InputError as error:
         st.error(plain(str(error)))
 
@@ -86,9 +87,9 @@ with preset_row:
 
 if result is not None:
     with sentence:
-        words.eer_sentence(result, relevance, source=source)
+        sentences.eer_sentence(result, relevance, source=source)
     with numbers:
-        words.eer_tiles(result, relevance)
+        sentences.eer_tiles(result, relevance)
     with pictures:
         left, right = st.columns([1.55, 1])
         with left:
@@ -101,7 +102,7 @@ if result is not None:
         with right:
             try:
                 plane = chosen_plane(scores, result, protocol)
-                words.plane_sentence(plane, relevance)
+                sentences.plane_sentence(plane, relevance)
             except InputError as error:
                 st.info(plain(str(error)))
         if plane is not None:
@@ -109,12 +110,12 @@ if result is not None:
                 plane_chart(plane, relevance, source=source, height=HEIGHT)
 
         controls.folded(
-            "Show the maths", lambda: words.equations(plane, protocol, relevance.value), key="maths"
+            "Show the maths", lambda: sentences.equations(plane, protocol, relevance.value), key="maths"
         )
         controls.folded(
             "Every method at this r, with intervals",
-            lambda: words.intervals(scores, systems, replace(protocol, relevance=relevance.value)),
+            lambda: sentences.intervals(scores, systems, replace(protocol, relevance=relevance.value)),
             key="figures",
         )
-        words.reading_guide(result, scores, protocol)
+        sentences.reading_guide(result, scores, protocol)
         navigation.door("subsystems", "Which systems, and which users, gain?")

@@ -5,18 +5,19 @@ import streamlit as st
 from fusion_core.errors import InputError
 from fusion_core.evaluation.conditions import CONDITIONS
 from fusion_core.evaluation.level_tables import INDIVIDUAL
-from fusion_core.evaluation.zoo import ANIMAL_SHARE, user_zoo
-from ui import controls, navigation, settings
+from fusion_core.teaching.zoo import ANIMAL_SHARE, user_zoo
+from ui import navigation
 from ui.figures.level_tables import tables_chart
 from ui.figures.subsystems import bars_chart, det_chart, system_ticks
 from ui.figures.zoo import zoo_chart
 from ui.scores.source import current_scores
-from ui.scores.uploader import score_uploader
 from ui.scores.uploads import viewer_uploads
-from ui.subsystems import words
-from ui.subsystems.data import study_of
-from ui.subsystems.listening import listening_section
 from ui.text import MEASURED, plain
+from ui.views.subsystems import sentences
+from ui.views.subsystems.listening import listening_section
+from ui.views.subsystems.study import study_of
+from ui.widgets import controls, settings
+from ui.widgets.score_uploader import score_uploader
 
 navigation.guard()
 
@@ -49,9 +50,9 @@ with pictures:
 with ticks_place:
     systems = system_ticks(study)
 with sentence:
-    words.fusion_sentence(study, systems)
+    sentences.fusion_sentence(study, systems)
 with numbers:
-    words.fusion_tiles(study, systems)
+    sentences.fusion_tiles(study, systems)
 with preset_row:
     by_error = sorted(study.rows, key=lambda row: study.table[row.kind, row.name][study.fullest_fusion])
     fusions = [row for row in by_error if row.kind != INDIVIDUAL] or by_error
@@ -79,7 +80,7 @@ with pictures:
         "language, which our English corpus cannot, so it is the paper's only."
     )
     st.caption(
-        plain(f"Scores: {scores.name}. {CONDITIONS[condition].description} {words.trials_caption(study)}")
+        plain(f"Scores: {scores.name}. {CONDITIONS[condition].description} {sentences.trials_caption(study)}")
     )
     if left_out := [name for name in scores.trials.systems if name not in study.system_eers]:
         st.info(plain(f"Left out (constant, copied or no development scores): {', '.join(left_out)}."))
@@ -87,7 +88,7 @@ with pictures:
         st.info(
             plain(f"Worse than chance, perhaps reversed in sign: {', '.join(worse)}. Flip it on Your scores.")
         )
-    controls.folded("Show the maths", lambda: words.equations(study, systems), key="maths")
+    controls.folded("Show the maths", lambda: sentences.equations(study, systems), key="maths")
 
 if systems:
     st.header("Sheep, goats, lambs and wolves")
@@ -106,7 +107,7 @@ if systems:
             st.switch_page(navigation.script("relevance"), query_params=link)
         side, picture = st.columns([1, 2], gap="medium")
         with side:
-            words.zoo_sentence(zoo)
+            sentences.zoo_sentence(zoo)
             winner = zoo.users[zoo.gain.argmax()]
             navigation.door("relevance", "Open the user who gains most", user=winner, **same)
         with picture:

@@ -3,14 +3,15 @@
 import streamlit as st
 
 from fusion_core.shipped import APP_FOLDER
-from ui import navigation, settings, stepper
-from ui.tour import findings
-from ui.tour.screens import CALLERS, SCREENS
-from ui.verify.examples import example_verdict
+from ui import navigation
+from ui.views.tour import findings
+from ui.views.tour.screens import CALLERS, SCREENS
+from ui.views.verify.examples import example_verdict
+from ui.widgets import settings, stepper
 
 navigation.guard()
 
-st.html(APP_FOLDER / "ui" / "tour" / "tour.css")
+st.html(APP_FOLDER / "ui" / "views" / "tour" / "tour.css")
 number = stepper.position("screen", len(SCREENS))
 heading, screen = list(SCREENS.items())[number - 1]
 with st.container(key="tour"):

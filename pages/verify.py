@@ -3,11 +3,12 @@
 import streamlit as st
 
 from fusion_core.audio.handsets import HANDSETS
-from ui import controls, navigation
-from ui.verify.examples import example_recordings, example_verdict
-from ui.verify.recorder import player, recorders
-from ui.verify.session import viewer_voices
-from ui.verify.working import show_verdict
+from ui import navigation
+from ui.views.verify.examples import example_recordings, example_verdict
+from ui.views.verify.recorder import player, recorders
+from ui.views.verify.session import viewer_voices
+from ui.views.verify.working import show_verdict
+from ui.widgets import controls
 
 navigation.guard()
 

@@ -3,16 +3,17 @@
 import streamlit as st
 
 from fusion_core.evaluation.results import Evaluation
-from fusion_core.scores import limits
+from fusion_core.scores.reading import limits
 from fusion_core.scores.writer import template
-from ui import controls, navigation, settings
+from ui import navigation
 from ui.live.readout import readout
 from ui.scores.score_set import ScoreSet
 from ui.scores.source import current_scores
-from ui.scores.uploader import drop_zone, held_files
 from ui.scores.uploads import viewer_uploads
 from ui.text import plain
-from ui.your_scores import corrections, measures, threshold
+from ui.views.your_scores import corrections, measures, threshold
+from ui.widgets import controls, settings
+from ui.widgets.score_uploader import drop_zone, held_files
 
 navigation.guard()
 

@@ -7,9 +7,9 @@ import streamlit as st
 
 from fusion_core.errors import InputError
 from fusion_core.shipped import APP_FOLDER
-from ui import settings
 from ui.live import component
 from ui.text import plain
+from ui.widgets import settings
 
 _SECTIONS = {
     "": {

@@ -1,6 +1,5 @@
 """Numbers and users' own words, made ready for the screen."""
 
-import html
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -26,11 +25,6 @@ def plain(text: str) -> str:
     # Streamlit finds its shortcodes and links after it has read the escapes; a word joiner breaks them.
     unlinked = re.sub(r"(:|@|www)(?=\S)", "\\1\u2060", text)
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", unlinked)
-
-
-def chart_text(text: str) -> str:
-    """Text that stays text in a chart, where Plotly reads tags and `%{...}` templates."""
-    return html.escape(text, quote=False).replace("%{", "%&#123;")
 
 
 @dataclass(frozen=True)

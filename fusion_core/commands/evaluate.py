@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fusion_core.errors import InputError
-from fusion_core.evaluation.settings import PAPER_SETTINGS, Settings
+from fusion_core.settings import PAPER_SETTINGS, Settings
 
 if TYPE_CHECKING:
     from fusion_core.evaluation.results import Evaluation
@@ -74,8 +74,8 @@ def run(args: argparse.Namespace) -> None:
     from tqdm import tqdm
 
     from fusion_core.evaluation.comparison import evaluate
-    from fusion_core.scores.companions import describe_tables, read_companion
-    from fusion_core.scores.reader import read_scores
+    from fusion_core.scores.reading.development import describe_tables, read_companion
+    from fusion_core.scores.reading.reader import read_scores
     from fusion_core.scores.writer import save_scores
 
     settings = Settings(
@@ -108,7 +108,7 @@ def run(args: argparse.Namespace) -> None:
     if args.fused:
         _write(args.fused, lambda path: save_scores(evaluation.main.fused.as_table(), path))
     if args.report:
-        from fusion_core.evaluation.report.document import html_report
+        from fusion_core.reporting.report import html_report
 
         _write(args.report, lambda path: path.write_text(html_report(evaluation, account), encoding="utf-8"))
 
@@ -134,7 +134,7 @@ def _write(path: Path, save: Callable[[Path], object]) -> None:
 
 
 def _lines(evaluation: "Evaluation") -> Iterator[str]:
-    from fusion_core.evaluation.scoreboard import describe_settings, describe_trials, scoreboard
+    from fusion_core.reporting.scoreboard import describe_settings, describe_trials, scoreboard
 
     for comparison in evaluation.comparisons:
         yield from ("", describe_trials(comparison))

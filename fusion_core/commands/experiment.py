@@ -31,6 +31,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     if not 0 <= arguments.seed <= _MAX_SEED:
         raise InputError(f"--seed is {arguments.seed}. Give a whole number from 0 to {_MAX_SEED}.")
-    experiment = import_module(f"fusion_core.experiments.{arguments.experiment}")
+    experiment = import_module(f"fusion_core.experiments.{arguments.experiment}.run")
     print(experiment.run(arguments.corpus, arguments.out, seed=arguments.seed))
     print(f"\nResults are in {arguments.out}. To see them: fusion-lab --results {arguments.out}")

@@ -1,1 +1,1 @@
-"""Error rates, curves, intervals and protocols."""
+"""P2's protocol: personal samples, the fusion methods, and their comparison."""

@@ -6,18 +6,18 @@ import numpy as np
 
 from fusion_core.arrays import Floats
 from fusion_core.errors import InputError
-from fusion_core.evaluation import remarks
-from fusion_core.evaluation.costs import miss_at_false_accept, sorted_costs
-from fusion_core.evaluation.curves import thinned_curve
 from fusion_core.evaluation.fused import FusedTrials
-from fusion_core.evaluation.intervals import UserResampler
 from fusion_core.evaluation.methods import METHODS, learned_variation, suitable_fits
 from fusion_core.evaluation.protocol import Progress, Protocol, Training, user_count
-from fusion_core.evaluation.rates import SortedScores
 from fusion_core.evaluation.results import Comparison, Evaluation, Histogram, Result
-from fusion_core.evaluation.settings import PAPER_SETTINGS, Settings
 from fusion_core.evaluation.tables import Tables
+from fusion_core.metrics.costs import miss_at_false_accept, sorted_costs
+from fusion_core.metrics.curves import thinned_curve
+from fusion_core.metrics.intervals import UserResampler
+from fusion_core.metrics.rates import SortedScores
+from fusion_core.reporting import remarks
 from fusion_core.scores.trials import Trials
+from fusion_core.settings import PAPER_SETTINGS, Settings
 
 FALSE_ACCEPT_RATES = (0.1, 0.01, 0.001)
 HISTOGRAM_BINS = 60

@@ -7,9 +7,9 @@ import numpy as np
 
 from fusion_core.arrays import Booleans, Floats, Integers
 from fusion_core.evaluation.ordering import sources
-from fusion_core.evaluation.settings import Settings
 from fusion_core.fusion.adapted import Gaussian, ScoreModel, fit_gaussian
 from fusion_core.scores.trials import Trials
+from fusion_core.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)

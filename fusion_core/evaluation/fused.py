@@ -11,9 +11,9 @@ from fusion_core.arrays import Floats, Integers
 from fusion_core.errors import InputError
 from fusion_core.evaluation.methods import METHODS, suitable_fits
 from fusion_core.evaluation.protocol import Fit, Progress, Protocol
-from fusion_core.evaluation.settings import PAPER_SETTINGS, Settings
 from fusion_core.evaluation.tables import Tables
 from fusion_core.scores.trials import Trials
+from fusion_core.settings import PAPER_SETTINGS, Settings
 
 
 @dataclass(frozen=True, eq=False)

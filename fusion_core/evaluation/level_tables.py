@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from fusion_core.evaluation.rates import eer
 from fusion_core.evaluation.subsets import SystemShares
+from fusion_core.metrics.rates import eer
 from fusion_core.scores.trials import Trials
 from fusion_core.shipped import DATA_FOLDER
 from fusion_core.systems.levels.catalogue import SUBSYSTEMS

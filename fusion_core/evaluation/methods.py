@@ -12,11 +12,11 @@ import numpy as np
 from fusion_core.errors import InputError
 from fusion_core.evaluation.draws import Sampler
 from fusion_core.evaluation.protocol import Fit, Rule, Training, evenly
-from fusion_core.evaluation.rates import eer
 from fusion_core.evaluation.tables import Tables
 from fusion_core.fusion.adapted import ScoreModel, adapt, fit_global, fused_score
 from fusion_core.fusion.baselines import fit_logistic, fit_normalised_sum, normalise_for_user
 from fusion_core.fusion.learned import UserVariation, adapt_learned, learn_variation
+from fusion_core.metrics.rates import eer
 
 # Development trials of each class that are normalised to train the rule which follows Z-norm.
 _NORMALISED_TRIALS = 4000

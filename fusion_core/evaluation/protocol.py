@@ -10,10 +10,10 @@ import numpy as np
 from fusion_core.arrays import Booleans, Floats, Integers
 from fusion_core.errors import InputError
 from fusion_core.evaluation.draws import Sampler, by_system
-from fusion_core.evaluation.settings import Settings
 from fusion_core.evaluation.tables import Tables
 from fusion_core.fusion.adapted import ScoreModel, fit_global, fit_users
 from fusion_core.scores.trials import Trials
+from fusion_core.settings import Settings
 
 FOLDS = 5
 MIN_TRAINING_TRIALS = 2

@@ -6,12 +6,12 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from fusion_core.arrays import Floats
-from fusion_core.evaluation.costs import Costs
-from fusion_core.evaluation.curves import DetCurve
 from fusion_core.evaluation.fused import FusedTrials
-from fusion_core.evaluation.intervals import WITHIN_NOISE, Estimate, outcome, ratio
-from fusion_core.evaluation.rates import SortedScores
-from fusion_core.evaluation.settings import Settings
+from fusion_core.metrics.costs import Costs
+from fusion_core.metrics.curves import DetCurve
+from fusion_core.metrics.intervals import WITHIN_NOISE, Estimate, outcome, ratio
+from fusion_core.metrics.rates import SortedScores
+from fusion_core.settings import Settings
 
 FORMAT_VERSION = 1
 # The "rule of 30": from this many errors, a rate is within 30% of the truth nine times in ten.

@@ -11,11 +11,11 @@ from fusion_core.arrays import Floats
 from fusion_core.errors import InputError
 from fusion_core.evaluation.fused import FusedTrials
 from fusion_core.evaluation.protocol import Block, Progress, Protocol, Rule, Training
-from fusion_core.evaluation.rates import SortedScores
-from fusion_core.evaluation.settings import PAPER_SETTINGS, Settings
 from fusion_core.evaluation.tables import Tables
 from fusion_core.fusion.adapted import adapt, fused_score
+from fusion_core.metrics.rates import SortedScores
 from fusion_core.scores.trials import Trials, system_columns
+from fusion_core.settings import PAPER_SETTINGS, Settings
 
 FUSIONS = ("global", "local", "adapted")
 # Beyond this many scores, an even sample of the trials is tested: each is kept for every draw and method.

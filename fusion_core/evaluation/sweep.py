@@ -8,16 +8,16 @@ import numpy as np
 
 from fusion_core.arrays import Floats
 from fusion_core.errors import InputError
-from fusion_core.evaluation.curves import DetCurve, thinned_curve
 from fusion_core.evaluation.fused import FusedTrials
 from fusion_core.evaluation.methods import suitable_fits
 from fusion_core.evaluation.protocol import Progress, Protocol, Rule, Training, user_count
-from fusion_core.evaluation.rates import SortedScores, eer
-from fusion_core.evaluation.remarks import left_out_notes, refusal_notes
-from fusion_core.evaluation.settings import PAPER_SETTINGS, Settings
 from fusion_core.evaluation.tables import Tables
-from fusion_core.fusion.relevances import fused_scores_by_relevance
+from fusion_core.fusion.relevance_sweep import fused_scores_by_relevance
+from fusion_core.metrics.curves import DetCurve, thinned_curve
+from fusion_core.metrics.rates import SortedScores, eer
+from fusion_core.reporting.remarks import left_out_notes, refusal_notes
 from fusion_core.scores.trials import Trials
+from fusion_core.settings import PAPER_SETTINGS, Settings
 
 # Local, then four steps to each doubling about the paper's r = 1 and fewer farther out, then global.
 _OCTAVES = (-7, -6, -5, *np.arange(-4, -2, 0.5), *np.arange(-2, 3, 0.25), *np.arange(3, 7, 0.5), 7, 8, 9, 10)

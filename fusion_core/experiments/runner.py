@@ -2,21 +2,16 @@
 
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import joblib
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from fusion_core.arrays import Floats
-from fusion_core.audio.decoding import read_recording
 from fusion_core.errors import InputError
-
-if TYPE_CHECKING:
-    from fusion_core.experiments.corpus import Utterance
 
 Result = TypeVar("Result")
 
@@ -71,15 +66,6 @@ class Runner:
             if problem not in self.skipped:
                 self.skipped.append(problem)
                 tqdm.write(f"Skipped: {problem}", file=sys.stderr)
-
-
-def decoded(utterances: Iterable["Utterance"], problems: list[str]) -> Iterator[tuple["Utterance", Floats]]:
-    """Each readable utterance with its samples, decoded when asked for. The others go into `problems`."""
-    for utterance in utterances:
-        try:
-            yield utterance, read_recording(utterance.path, name=utterance.name)
-        except InputError as error:
-            problems.append(str(error))
 
 
 def _call(

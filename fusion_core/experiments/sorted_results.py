@@ -16,9 +16,9 @@ import numpy as np
 
 from fusion_core.arrays import Floats
 from fusion_core.errors import InputError
-from fusion_core.evaluation.curves import DetCurve
-from fusion_core.evaluation.intervals import Interval
-from fusion_core.fusion.utterances import METHODS, Method
+from fusion_core.fusion.utterances import UTTERANCE_METHODS, UtteranceMethod
+from fusion_core.metrics.curves import DetCurve
+from fusion_core.metrics.intervals import Interval
 from fusion_core.shipped import DATA_FOLDER
 
 FORMAT_VERSION = 1
@@ -27,12 +27,12 @@ SUMMARY_FILE, SWEEP_FILE = "summary.json", "prior-sweep.npz"
 AVERAGE = "average"
 ONE_THRESHOLD, PER_SPEAKER, OTHER_CHAPTER = "eer", "eer_per_speaker", "eer_other_chapter"
 PRIOR_ADAPTATION, BEST = "prior-adaptation", "best"
-WEIGHTED: tuple[Method, ...] = ("zero-sum", "sorted")
+WEIGHTED: tuple[UtteranceMethod, ...] = ("zero-sum", "sorted")
 # After a method's name: without the feature transformation; with wider variances in the client's GMM; and
 # with a prior so low that the higher score of each pair takes all the weight.
 UNTRANSFORMED, SMOOTHED, LOW_PRIOR = "-untransformed", "-smoothed", "-low-prior"
 SORTED_LOW_PRIOR = "sorted" + LOW_PRIOR
-SYSTEMS = (*METHODS, PRIOR_ADAPTATION, SORTED_LOW_PRIOR, BEST)
+SYSTEMS = (*UTTERANCE_METHODS, PRIOR_ADAPTATION, SORTED_LOW_PRIOR, BEST)
 
 
 @dataclass(frozen=True)
@@ -148,5 +148,6 @@ def paper_table() -> dict[str, dict[str, float]]:
     with (DATA_FOLDER / "papers" / "p1-table1.csv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
     return {
-        method: {row["handset"]: float(row[f"{method} EER %"]) / 100 for row in rows} for method in METHODS
+        method: {row["handset"]: float(row[f"{method} EER %"]) / 100 for row in rows}
+        for method in UTTERANCE_METHODS
     }

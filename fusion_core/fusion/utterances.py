@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from fusion_core.arrays import Floats
 from fusion_core.errors import InputError
 
-Method = Literal["equal", "zero-sum", "sorted"]
-METHODS: tuple[Method, ...] = get_args(Method)
+UtteranceMethod = Literal["equal", "zero-sum", "sorted"]
+UTTERANCE_METHODS: tuple[UtteranceMethod, ...] = get_args(UtteranceMethod)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,11 @@ class UtteranceFusion:
 
 
 def fuse_utterances(
-    streams: Sequence[ArrayLike] | Floats, *, method: Method, prior_score: float, prior_variance: float
+    streams: Sequence[ArrayLike] | Floats,
+    *,
+    method: UtteranceMethod,
+    prior_score: float,
+    prior_variance: float,
 ) -> UtteranceFusion:
     """Fuse K streams of frame scores, of any lengths (P1 eq. 3 to 5).
 
@@ -41,7 +45,7 @@ def fuse_utterances(
 
 
 def fused_scores(
-    paired: Floats, *, method: Method, prior_score: ArrayLike, prior_variance: ArrayLike
+    paired: Floats, *, method: UtteranceMethod, prior_score: ArrayLike, prior_variance: ArrayLike
 ) -> Floats:
     """P1 eq. 4 for a batch: streams (..., K, T) that `arrange` has ordered give scores (...).
 
@@ -66,7 +70,7 @@ def equalise_lengths(streams: Sequence[Floats]) -> Floats:
     return np.stack(rows, axis=-2)
 
 
-def arrange(streams: Floats, *, method: Method) -> Floats:
+def arrange(streams: Floats, *, method: UtteranceMethod) -> Floats:
     """Order streams (..., K, T) for fusion. Sorted: the first half ascend, the rest descend (section 3)."""
     check_method(method)
     if method != "sorted":
@@ -81,7 +85,7 @@ def arrange(streams: Floats, *, method: Method) -> Floats:
 
 
 def frame_weights(
-    paired: Floats, *, method: Method, prior_score: ArrayLike, prior_variance: ArrayLike
+    paired: Floats, *, method: UtteranceMethod, prior_score: ArrayLike, prior_variance: ArrayLike
 ) -> Floats:
     """P1 eq. 5: the score farther from the prior gets more weight. Streams and weights are (..., K, T)."""
     prior = np.asarray(prior_score, dtype=paired.dtype)[..., None, None]
@@ -115,8 +119,8 @@ def enrolment_prior(client_means: ArrayLike, background_means: ArrayLike) -> tup
 
 
 def check_method(method: str) -> None:
-    if method not in METHODS:
-        raise InputError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
+    if method not in UTTERANCE_METHODS:
+        raise InputError(f"There is no method {method!r}. Choose from: {', '.join(UTTERANCE_METHODS)}.")
 
 
 def check_prior(prior_score: ArrayLike, prior_variance: float) -> None:

@@ -60,8 +60,9 @@ class Gmm:
 
     def adapted(self, statistics: Statistics, *, relevance_factor: float = 16.0) -> Self:
         """This model with its means moved toward a speaker's frames (maximum a posteriori adaptation)."""
-        counts = statistics.counts[:, None] + relevance_factor
-        return replace(self, means=(statistics.sums + relevance_factor * self.means) / counts)
+        residuals = statistics.sums - statistics.counts[:, None] * self.means
+        shifts = map_shifts(statistics.counts, residuals, relevance_factor=relevance_factor)
+        return replace(self, means=self.means + shifts)
 
     def to_arrays(self, prefix: str = "") -> dict[str, Floats]:
         """Named float32 arrays, for keeping the model in a file beside others."""
@@ -82,6 +83,15 @@ class Gmm:
         means, variances = self.means.astype(float), self.variances.astype(float)
         constants = np.log(self.weights) - 0.5 * (np.log(2 * np.pi * variances) + means**2 / variances).sum(1)
         return np.column_stack([-0.5 / variances, means / variances, constants]).astype(np.float32)
+
+
+def map_shifts(counts: Floats, residuals: Floats, *, relevance_factor: float) -> Floats:
+    """How far maximum a posteriori (MAP) adaptation moves each mean: (..., C, D).
+
+    `counts` (..., C) is each centre's share of the frames, and `residuals` (..., C, D) their summed distances
+    from its mean.
+    """
+    return residuals / (counts[..., None] + relevance_factor)
 
 
 def train_gmm(

@@ -10,10 +10,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from fusion_core.scores.headings import SYSTEM_PREFIX
-from fusion_core.scores.layouts import ID_ROLES, KNOWN_NAMES
+from fusion_core.scores.reading.headings import SYSTEM_PREFIX
+from fusion_core.scores.reading.layouts import ID_ROLES, KNOWN_NAMES
+from fusion_core.scores.reading.values import FORMULA_START, MISSING, number, plain
 from fusion_core.scores.trials import Trials
-from fusion_core.scores.values import FORMULA_START, MISSING, number, plain
 
 
 def write_scores(trials: Trials) -> bytes:

@@ -10,7 +10,7 @@ from fusion_core.audio.features import is_speech, mel_energies
 from fusion_core.audio.handsets import through_gsm
 from fusion_core.audio.samples import RATE
 from fusion_core.models.svm import unit_length
-from fusion_core.systems.best import TELEPHONE_BAND, WIDE_BAND
+from fusion_core.systems.supervector_system import TELEPHONE_BAND, WIDE_BAND
 from fusion_core.verdict.likeness import Evidence, Listener, Profile, Sample, weigh
 
 WIDE, TELEPHONE = "wide", "telephone"

@@ -9,8 +9,8 @@ import numpy as np
 from fusion_core.arrays import Floats
 from fusion_core.audio.features import speech_features
 from fusion_core.fusion.utterances import (
-    METHODS,
-    Method,
+    UTTERANCE_METHODS,
+    UtteranceMethod,
     arrange,
     enrolment_prior,
     equalise_lengths,
@@ -86,10 +86,10 @@ def train_background(speakers: Sequence[Sequence[Floats]], *, seed: int) -> Back
 
 def scores_by_prior(
     streams: Floats, prior_scores: Sequence[float], prior_variance: float
-) -> dict[Method, Floats]:
+) -> dict[UtteranceMethod, Floats]:
     """Each method's fused score at each prior score."""
     scores = {}
-    for method in METHODS:
+    for method in UTTERANCE_METHODS:
         paired = arrange(streams, method=method)
         # A few priors at a time, so that half an hour of frames needs little memory.
         batches = np.array_split(prior_scores, min(len(prior_scores), 1 + streams.size // 4000))

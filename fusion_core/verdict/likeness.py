@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fusion_core.arrays import Floats
-from fusion_core.systems.best import FRAMES_PER_SECOND, Band, train_best
+from fusion_core.systems.supervector_system import FRAMES_PER_SECOND, Band, train_supervector_system
 from fusion_core.systems.supervectors import SupervectorSpace
 
 _PART_SECONDS = 2.5
@@ -111,7 +111,7 @@ def train_listener(
 
     The usual agreement comes from `unheard` speakers, since the spaces are fitted to make the others agree.
     """
-    spaces = train_best(background, seed=seed, band=band).spaces
+    spaces = train_supervector_system(background, seed=seed, band=band).spaces
     fits = np.array([_fit(spaces, band.views(speech)) for speech in background])
     agreements = [_agreement(spaces, band.views(speech)) for speech in unheard]
     settling = np.median([seconds * (1 / cosines - 1) for cosines, seconds, _ in agreements], axis=0)

@@ -11,7 +11,7 @@ from fusion_core.audio.decoding import Source, read_recording, recording_name
 from fusion_core.audio.features import PAPER_FEATURES, is_speech, mel_energies
 from fusion_core.audio.samples import seconds
 from fusion_core.errors import InputError
-from fusion_core.systems.best import TELEPHONE_BAND
+from fusion_core.systems.supervector_system import TELEPHONE_BAND
 from fusion_core.verdict.replay import rhythm
 
 MAX_RECORDINGS = 100

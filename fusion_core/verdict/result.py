@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from fusion_core.arrays import Floats
-from fusion_core.fusion.utterances import METHODS, Method, UtteranceFusion, fuse_utterances
+from fusion_core.fusion.utterances import UTTERANCE_METHODS, UtteranceFusion, UtteranceMethod, fuse_utterances
 from fusion_core.verdict.bands import TELEPHONE
 from fusion_core.verdict.calibration import (
     AMPLE_ENROLMENT_SECONDS,
@@ -54,11 +54,11 @@ class Verdict:
         return decide(self.score)
 
     @property
-    def scores(self) -> dict[Method, float]:
+    def scores(self) -> dict[UtteranceMethod, float]:
         """P1's three fused scores. They are shown beside the decision, and take no part in it."""
-        return {method: self.fused(method).score for method in METHODS}
+        return {method: self.fused(method).score for method in UTTERANCE_METHODS}
 
-    def fused(self, method: Method, *, prior_score: float | None = None) -> UtteranceFusion:
+    def fused(self, method: UtteranceMethod, *, prior_score: float | None = None) -> UtteranceFusion:
         """Fuse the frame scores again, with the enrolment's prior score or another."""
         prior_score = self.prior_score if prior_score is None else prior_score
         return fuse_utterances(

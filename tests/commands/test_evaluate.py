@@ -5,10 +5,10 @@ import pytest
 
 from fusion_core.cli import main
 from fusion_core.evaluation.comparison import evaluate
-from fusion_core.evaluation.settings import Settings
-from fusion_core.scores.reader import read_scores
+from fusion_core.scores.reading.reader import read_scores
 from fusion_core.scores.simulated import simulate_study
 from fusion_core.scores.writer import save_scores
+from fusion_core.settings import Settings
 
 TRIALS, DEVELOPMENT = simulate_study()
 RATES = evaluate(TRIALS, development=DEVELOPMENT).to_dict()["eer"]

@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 from fusion_core import InputError, Trials
 from fusion_core.evaluation.comparison import evaluate
 from fusion_core.evaluation.methods import METHODS
-from fusion_core.evaluation.scoreboard import scoreboard
-from fusion_core.evaluation.settings import Settings
-from fusion_core.scores.reader import read_scores
+from fusion_core.reporting.scoreboard import scoreboard
+from fusion_core.scores.reading.reader import read_scores
 from fusion_core.scores.simulated import simulate_population
 from fusion_core.scores.writer import write_scores
+from fusion_core.settings import Settings
 
 pytestmark = pytest.mark.filterwarnings("error")
 

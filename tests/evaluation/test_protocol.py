@@ -11,14 +11,14 @@ from fusion_core import InputError, eer
 from fusion_core.evaluation.comparison import evaluate
 from fusion_core.evaluation.draws import Sampler
 from fusion_core.evaluation.fused import fuse_trials
-from fusion_core.evaluation.plane import Planes
 from fusion_core.evaluation.protocol import split_by_user
-from fusion_core.evaluation.settings import Settings
 from fusion_core.evaluation.sweep import RELEVANCES, sweep_relevance
 from fusion_core.evaluation.tables import Tables
 from fusion_core.fusion.adapted import ScoreModel, adapt, fit_gaussian, fit_global, fused_score
-from fusion_core.scores.reader import read_scores
+from fusion_core.scores.reading.reader import read_scores
 from fusion_core.scores.simulated import simulate_population, simulate_study
+from fusion_core.settings import Settings
+from fusion_core.teaching.user_plane import Planes
 
 TRIALS, DEVELOPMENT = simulate_study()
 

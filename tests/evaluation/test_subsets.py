@@ -9,9 +9,9 @@ from fusion_core.evaluation.conditions import other_chapter_trials
 from fusion_core.evaluation.fused import fuse_trials
 from fusion_core.evaluation.level_tables import best_individual, paper_tables, ranked_systems, table_rows
 from fusion_core.evaluation.subsets import FUSIONS, SystemShares
-from fusion_core.evaluation.zoo import user_zoo
 from fusion_core.scores.trials import Trials
 from fusion_core.systems.levels.catalogue import SUBSYSTEMS
+from fusion_core.teaching.zoo import user_zoo
 
 GOAT, LAMB, WOLF = 2, 5, 7
 

@@ -5,9 +5,9 @@ import pytest
 
 from fusion_core.audio.samples import RATE, wav_bytes
 from fusion_core.errors import InputError
-from fusion_core.experiments.corpus import read_corpus
+from fusion_core.experiments.corpus.speaker_list import Listing, read_speaker_list
+from fusion_core.experiments.corpus.speakers import read_corpus
 from fusion_core.experiments.runner import Runner
-from fusion_core.experiments.speaker_list import Listing, read_speaker_list
 
 SECOND = wav_bytes(np.sin(np.arange(RATE)))
 

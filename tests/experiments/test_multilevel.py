@@ -8,9 +8,9 @@ import pytest
 import soundfile
 
 from fusion_core.evaluation.comparison import evaluate
-from fusion_core.evaluation.rates import eer
-from fusion_core.experiments import multilevel, multilevel_hearing
-from fusion_core.scores.reader import read_scores
+from fusion_core.experiments.multilevel import hearing, run
+from fusion_core.metrics.rates import eer
+from fusion_core.scores.reading.reader import read_scores
 from fusion_core.shipped import DATA_FOLDER
 from fusion_core.systems.levels import speech
 from fusion_core.systems.levels.catalogue import SUBSYSTEMS
@@ -44,7 +44,7 @@ def small_run(shared, tmp_path_factory):
         patch.setenv("LOKY_MAX_CPU_COUNT", "1")
         patch.setattr(speech, "recognise_phones", random_tokens)
         patch.setattr(speech, "recognise_words", random_tokens)
-        yield corpus, out, multilevel.run(corpus, out, seed=0)
+        yield corpus, out, run.run(corpus, out, seed=0)
 
 
 @pytest.fixture(params=["shipped", "small"])
@@ -98,6 +98,6 @@ def test_a_small_corpus_gets_what_it_can_support_and_a_word_on_the_rest(small_ru
 def test_a_second_run_decodes_nothing_and_writes_the_same_bytes(small_run, monkeypatch):
     corpus, out, _ = small_run
     before = {path.name: path.read_bytes() for path in out.glob("[!.]*")}
-    monkeypatch.delattr(multilevel_hearing, "phone_line")
-    multilevel.run(corpus, out, seed=0)
+    monkeypatch.delattr(hearing, "phone_line")
+    run.run(corpus, out, seed=0)
     assert {path.name: path.read_bytes() for path in out.glob("[!.]*")} == before

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fusion_core.errors import InputError
-from fusion_core.experiments.corpus import Corpus, Speaker, Utterance
-from fusion_core.experiments.multilevel_protocol import plan
+from fusion_core.experiments.corpus.speakers import Corpus, Speaker, Utterance
+from fusion_core.experiments.multilevel.protocol import plan
 
 
 def speaker(name, role, chapters, sex="F"):

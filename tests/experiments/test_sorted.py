@@ -13,16 +13,16 @@ from fusion_core.audio.handsets import HANDSETS
 from fusion_core.audio.samples import RATE, seconds, wav_bytes
 from fusion_core.cli import main
 from fusion_core.errors import InputError
-from fusion_core.evaluation.intervals import Interval
-from fusion_core.experiments import sorted as experiment
-from fusion_core.experiments import sorted_models, sorted_scoring
-from fusion_core.experiments.corpus import read_corpus
+from fusion_core.experiments.corpus.speakers import read_corpus
 from fusion_core.experiments.runner import Runner
-from fusion_core.experiments.sorted_claims import conclusion
+from fusion_core.experiments.sorted import models, scoring
+from fusion_core.experiments.sorted import run as experiment
+from fusion_core.experiments.sorted.trials import cut_speech
 from fusion_core.experiments.sorted_results import PER_SPEAKER, SYSTEMS, load_run, paper_table
-from fusion_core.experiments.sorted_trials import cut_speech
 from fusion_core.fusion.prior_adaptation import PriorAdaptation, fit_impostor_odds
-from fusion_core.fusion.utterances import METHODS
+from fusion_core.fusion.utterances import UTTERANCE_METHODS
+from fusion_core.metrics.intervals import Interval
+from fusion_core.reporting.sorted_run import conclusion
 
 ROLES = ["evaluation"] * 3 + ["development"] * 2 + ["background"] * 3 + ["impostor"] * 2
 
@@ -49,7 +49,7 @@ def write(path, data):
 def one_process():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LOKY_MAX_CPU_COUNT", "1")
-        patch.setattr(sorted_models, "_SAMPLE_PIECES", 4)
+        patch.setattr(models, "_SAMPLE_PIECES", 4)
         yield
 
 
@@ -111,7 +111,7 @@ def test_an_interrupted_run_resumes_to_the_same_bytes(corpus, out, tmp_path, mon
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(experiment, "error_rates", interrupt)
         experiment.run(corpus, tmp_path)
-    for module in (sorted_models, sorted_scoring):
+    for module in (models, scoring):
         monkeypatch.setattr(module, "phone_line", None)
         monkeypatch.setattr(module, "cut_speech", None)
     experiment.run(corpus, tmp_path)
@@ -166,8 +166,8 @@ def test_the_shipped_sweep_passes_through_the_shipped_table():
 
 def test_the_low_prior_keeps_the_higher_half_of_the_frames():
     frames = np.random.default_rng(0).normal(-2, 4, (1, 2, 200)).astype(np.float32)
-    voice = sorted_models.Voice(model=None, prior_score=-4, prior_variance=6, client_mean=3)
-    (score,) = sorted_scoring._Streams(frames, [voice]).with_low_prior("sorted")
+    voice = models.Voice(model=None, prior_score=-4, prior_variance=6, client_mean=3)
+    (score,) = scoring._Streams(frames, [voice]).with_low_prior("sorted")
     assert score == pytest.approx(np.sort(frames, axis=None)[200:].mean(), abs=0.01)
 
 
@@ -193,7 +193,7 @@ def test_a_folder_without_a_run_is_refused(tmp_path):
         load_run(tmp_path)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", UTTERANCE_METHODS)
 def test_the_papers_table_adds_up_to_its_own_averages(method):
     rates = paper_table()[method]
     assert np.mean([rates[handset] for handset in HANDSETS]) == pytest.approx(rates["average"], abs=2e-4)

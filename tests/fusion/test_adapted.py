@@ -19,10 +19,10 @@ from fusion_core.fusion.adapted import (
     fused_score,
 )
 from fusion_core.fusion.baselines import fit_logistic, fit_normalised_sum
-from fusion_core.fusion.boundary import decision_boundary
 from fusion_core.fusion.learned import adapt_learned, learn_variation
-from fusion_core.fusion.relevances import fused_scores_by_relevance
+from fusion_core.fusion.relevance_sweep import fused_scores_by_relevance
 from fusion_core.scores.simulated import simulate_population
+from fusion_core.teaching.decision_boundary import decision_boundary
 
 CROWD = simulate_population(systems=3)
 GLOBAL = fit_global(CROWD.scores, CROWD.is_client)

@@ -6,7 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fusion_core import InputError, fuse_utterances
-from fusion_core.fusion.utterances import METHODS, arrange, enrolment_prior, equalise_lengths, fused_scores
+from fusion_core.fusion.utterances import (
+    UTTERANCE_METHODS,
+    arrange,
+    enrolment_prior,
+    equalise_lengths,
+    fused_scores,
+)
 
 STREAMS = [(2, -1, 0.5, 1), (1.5, -0.5, 0, 3)]
 stream = st.lists(st.floats(-5, 5), min_size=1, max_size=12)
@@ -38,7 +44,7 @@ def test_reference_scores(method, score):
     assert fused.score == pytest.approx(score, abs=1e-6)
 
 
-@given(even_streams, st.sampled_from(METHODS), st.floats(-3, 3), st.floats(0.2, 5))
+@given(even_streams, st.sampled_from(UTTERANCE_METHODS), st.floats(-3, 3), st.floats(0.2, 5))
 def test_matches_the_equations_written_out(streams, method, prior, variance):
     fused = fuse_utterances(streams, method=method, prior_score=prior, prior_variance=variance)
     assert fused.score == pytest.approx(literal_fusion(streams, method, prior, variance), abs=1e-9)
@@ -56,7 +62,7 @@ def test_far_scores_do_not_overflow():
     )
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", UTTERANCE_METHODS)
 def test_a_batch_of_priors_gives_what_single_calls_give(method):
     priors = np.array([-1.0, 0.5, 2.0])
     paired = arrange(np.array(STREAMS, dtype=float), method=method)

@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 from benchmarks.driving import COMMAND, serving
-from fusion_core.experiments.sorted_claims import conclusion
 from fusion_core.experiments.sorted_results import PER_SPEAKER, load_run
+from fusion_core.reporting.sorted_run import conclusion
 from fusion_core.shipped import DATA_FOLDER
 
 RUN = load_run()

@@ -3,7 +3,7 @@ import inspect
 import pytest
 
 from fusion_core.fusion.utterances import frame_weights
-from ui.lesson import alike, balance, blend, errors, order, seven, sorting, threshold
+from ui.views.lesson import alike, balance, blend, errors, order, seven, sorting, threshold
 
 ANSWERS = {
     threshold: "no",

@@ -5,9 +5,9 @@ import re
 import pytest
 
 from fusion_core.evaluation.comparison import evaluate
-from fusion_core.evaluation.settings import Settings
 from fusion_core.scores.simulated import simulate_population, simulate_study
 from fusion_core.scores.writer import write_scores
+from fusion_core.settings import Settings
 from ui.scores.source import default_scores
 
 

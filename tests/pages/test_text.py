@@ -1,8 +1,9 @@
 import pytest
 from markupsafe import Markup
 
+from fusion_core.reporting.figures.base import chart_text
 from ui.glossary import explained
-from ui.text import Tile, chart_text, signed, tiles
+from ui.text import Tile, signed, tiles
 
 
 def test_names_stay_text_in_tiles_and_charts():

@@ -5,7 +5,7 @@ import pytest
 from fusion_core import enrol, verify
 from fusion_core.examples import ENROLMENT, SAME_VOICE
 from ui.text import signed
-from ui.verify.examples import example_verdict
+from ui.views.verify.examples import example_verdict
 
 ROLES = ("enrolment", "test", "other")
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from fusion_core import eer
 from fusion_core.evaluation.comparison import evaluate
-from fusion_core.scores.reader import read_scores
+from fusion_core.scores.reading.reader import read_scores
 from fusion_core.shipped import DATA_FOLDER
 
 IS_CLIENT = np.arange(600) % 60 < 15

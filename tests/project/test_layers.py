@@ -9,8 +9,29 @@ import fusion_core
 
 CORE = Path(fusion_core.__file__).parent
 ORDER = [
-    *("errors", "arrays", "shipped", "examples", "models", "audio", "systems", "scores", "fusion"),
-    *("evaluation", "verdict", "verification", "experiments", "commands", "cli"),
+    *(
+        "errors",
+        "arrays",
+        "settings",
+        "shipped",
+        "examples",
+        "models",
+        "audio",
+        "systems",
+        "scores",
+        "metrics",
+    ),
+    *(
+        "fusion",
+        "evaluation",
+        "teaching",
+        "verdict",
+        "reporting",
+        "verification",
+        "experiments",
+        "commands",
+        "cli",
+    ),
 ]
 
 

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fusion_core.errors import InputError
-from fusion_core.scores.layouts import ROLES
-from fusion_core.scores.reader import read_scores
+from fusion_core.scores.reading.layouts import ROLES
+from fusion_core.scores.reading.reader import read_scores
 from tests.scores.files import lines, named
 
 CELLS = st.sampled_from(

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from fusion_core.errors import InputError
-from fusion_core.scores.reader import read_scores
+from fusion_core.scores.reading.reader import read_scores
 from tests.scores.files import TRIALS, lines, named, rows_of
 
 EXPECTED = sorted((user, is_client, score) for user, _, _, is_client, score in TRIALS)

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from fusion_core.scores.account import inspect_table
-from fusion_core.scores.cells import read_table
-from fusion_core.scores.layouts import BY_POSITION, KNOWN_NAMES, ROLES
+from fusion_core.scores.reading.cells import read_table
+from fusion_core.scores.reading.description import inspect_table
+from fusion_core.scores.reading.layouts import BY_POSITION, KNOWN_NAMES, ROLES
 from tests.scores.files import named
 
 MANUAL = Path(__file__).parents[2] / "docs" / "files.md"

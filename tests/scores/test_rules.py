@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from fusion_core.errors import InputError
-from fusion_core.scores import limits
-from fusion_core.scores.reader import read_scores
+from fusion_core.scores.reading import limits
+from fusion_core.scores.reading.reader import read_scores
 from tests.scores.files import TRIALS, lines, named, rows_of
 
 KALDI = lines("{user} {probe} {score}")

@@ -6,8 +6,8 @@ import openpyxl
 import pytest
 
 from fusion_core.errors import InputError
-from fusion_core.scores import limits
-from fusion_core.scores.reader import read_scores
+from fusion_core.scores.reading import limits
+from fusion_core.scores.reading.reader import read_scores
 from tests.scores.files import lines, named, rows_of
 
 ROWS = ["user,probe,label,a", *lines("{user}é,{probe},{client},{score}")]

@@ -8,7 +8,7 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fusion_core.scores.reader import read_scores
+from fusion_core.scores.reading.reader import read_scores
 from fusion_core.scores.trials import Trials
 from fusion_core.scores.writer import save_scores, template, write_rows, write_scores
 

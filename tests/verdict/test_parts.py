@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fusion_core.audio.decoding import read_recording
+from fusion_core.audio.degradation import in_random_room
 from fusion_core.examples import DIFFERENT_VOICE, ENROLMENT, SAME_VOICE
-from fusion_core.fusion.utterances import METHODS, fuse_utterances
+from fusion_core.fusion.utterances import UTTERANCE_METHODS, fuse_utterances
 from fusion_core.shipped import APP_FOLDER
-from fusion_core.systems.best import WIDE_BAND, s_norm, train_best
-from fusion_core.systems.degradation import in_random_room
+from fusion_core.systems.supervector_system import WIDE_BAND, s_norm, train_supervector_system
 from fusion_core.systems.supervectors import RELEVANCE_FACTOR, nuisance_directions
 from fusion_core.verdict import store
 from fusion_core.verdict.calibration import Lines, decide, fit_calibration
@@ -62,7 +62,7 @@ def test_s_norm_agrees_with_a_loop():
 
 def test_every_step_of_a_system_trained_on_two_voices_prefers_the_client():
     client, same, different = speech(ENROLMENT), speech(SAME_VOICE), speech(DIFFERENT_VOICE)
-    system = train_best([client[:2], different[:1]], seed=0)
+    system = train_supervector_system([client[:2], different[:1]], seed=0)
     ladder = system.score([system.enrol(client[2:])], [system.embed(same), system.embed(different[1:])])
     assert len(ladder) == 5 and all(own > other for [[own, other]] in ladder.values())
 
@@ -144,7 +144,7 @@ def test_any_stretch_of_an_original_is_a_copy_and_other_frames_are_not(start, le
 def test_the_sweep_over_priors_agrees_with_one_fusion_at_a_time(frames):
     streams, priors = np.random.default_rng(0).normal(size=(2, frames)), (-1, 0, 0.4)
     swept = scores_by_prior(streams, priors, 0.5)
-    for method in METHODS:
+    for method in UTTERANCE_METHODS:
         expected = [
             fuse_utterances(streams, method=method, prior_score=p, prior_variance=0.5).score for p in priors
         ]

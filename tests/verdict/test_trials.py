@@ -4,11 +4,11 @@ import pytest
 
 from fusion_core import enrol, verify
 from fusion_core.audio.samples import wav_bytes
-from fusion_core.experiments import verdict_trials
-from fusion_core.experiments.corpus import read_corpus
+from fusion_core.experiments.corpus.speakers import read_corpus
 from fusion_core.experiments.runner import Runner
-from fusion_core.experiments.verdict_study import rates
+from fusion_core.experiments.verdict import trials as verdict_trials
 from fusion_core.verdict.store import shipped
+from tools.verdict_study import rates
 
 
 def test_the_study_measures_what_verify_decides(shared, tmp_path, monkeypatch):

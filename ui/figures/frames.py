@@ -7,8 +7,8 @@ import numpy as np
 
 from fusion_core.arrays import Floats
 from fusion_core.audio.features import PAPER_FEATURES
-from fusion_core.fusion.utterances import Method, arrange, frame_weights, fuse_frames
-from ui.figures.base import (
+from fusion_core.fusion.utterances import UtteranceMethod, arrange, frame_weights, fuse_frames
+from fusion_core.reporting.figures.base import (
     BACKGROUND,
     CLIENT,
     IMPOSTOR,
@@ -52,7 +52,7 @@ def strips_chart(streams: Floats, *, key: str, title: str, height: int, source: 
 
 
 def streams_chart(
-    streams: Floats, prior: Sweep, *, method: Method, prior_variance: float, height: int
+    streams: Floats, prior: Sweep, *, method: UtteranceMethod, prior_variance: float, height: int
 ) -> None:
     """The frame scores as a method pairs them, with the prior and, when sorted, the fused frame scores."""
     times, paired = _thinned(arrange(streams, method=method))
@@ -84,7 +84,7 @@ def streams_chart(
 
 
 def weights_chart(
-    streams: Floats, prior: Sweep, *, method: Method, prior_variance: float, height: int
+    streams: Floats, prior: Sweep, *, method: UtteranceMethod, prior_variance: float, height: int
 ) -> None:
     """Each frame's weight (P1 eq. 5), stacked to 1."""
     times, paired = _thinned(arrange(streams, method=method))

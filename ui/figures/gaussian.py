@@ -7,11 +7,8 @@ from typing import Any
 import numpy as np
 
 from fusion_core.arrays import Floats
-from fusion_core.evaluation import gaussian_study
-from fusion_core.evaluation.gaussian_study import GaussianExample
-from fusion_core.fusion.gaussian_example import gaussian_density
-from fusion_core.fusion.utterances import METHODS, arrange
-from ui.figures.base import (
+from fusion_core.fusion.utterances import UTTERANCE_METHODS, arrange
+from fusion_core.reporting.figures.base import (
     CLIENT,
     FAINT,
     IMPOSTOR,
@@ -27,6 +24,9 @@ from ui.figures.base import (
     rule,
     words,
 )
+from fusion_core.teaching import gaussian_study
+from fusion_core.teaching.gaussian_example import gaussian_density
+from fusion_core.teaching.gaussian_study import GaussianExample
 from ui.live.chart import chart
 from ui.live.slider import Sweep, main_slider, steps
 from ui.text import SIMULATED
@@ -106,12 +106,12 @@ def densities_chart(example: GaussianExample, prior: Sweep, *, height: int) -> N
         for look, (means, std) in zip((CLIENT, IMPOSTOR), example.classes, strict=True)
         for number, mean, dash in zip((1, 2), means, ("solid", "dot"), strict=True)
     ]
-    levels = {method: -top * 0.14 * (row + 1) for row, method in enumerate(METHODS)}
+    levels = {method: -top * 0.14 * (row + 1) for row, method in enumerate(UTTERANCE_METHODS)}
     traces.append(
         words(
             [scores[0]] * 3,
             list(levels.values()),
-            [f" {LOOKS[m].label}" for m in METHODS],
+            [f" {LOOKS[m].label}" for m in UTTERANCE_METHODS],
             position="middle right",
         )
     )
@@ -159,7 +159,8 @@ def gap_chart(example: GaussianExample, prior: Sweep, *, height: int) -> None:
         words([best], [widest], ["   best   "], position="top left" if best > 2 else "top right"),
     ]
     curves = [
-        line(prior.values, gaps.gap[method].round(6), LOOKS[method], legendgroup=method) for method in METHODS
+        line(prior.values, gaps.gap[method].round(6), LOOKS[method], legendgroup=method)
+        for method in UTTERANCE_METHODS
     ]
     chart(
         figure([*curves, *marks], x=_prior_axis(), y=axis("Gap", limits)),
@@ -168,7 +169,9 @@ def gap_chart(example: GaussianExample, prior: Sweep, *, height: int) -> None:
         source=EXACT,
         height=height,
         sweep=prior,
-        moving=lambda index: cursor(prior.values[index], {m: gaps.gap[m][index] for m in METHODS}, limits),
+        moving=lambda index: cursor(
+            prior.values[index], {m: gaps.gap[m][index] for m in UTTERANCE_METHODS}, limits
+        ),
     )
 
 
@@ -178,7 +181,8 @@ def eer_chart(example: GaussianExample, prior: Sweep, *, personal: bool, height:
     other = simulated_eers(example, prior.values, personal=not personal)["sorted"]
     limits = (0, _ceiling(max(other.max(), *(rates.max() for rates in eers.values())), (0.12, 0.25, 0.5, 1)))
     traces = [
-        line(prior.values, eers[method].round(6), LOOKS[method], legendgroup=method) for method in METHODS
+        line(prior.values, eers[method].round(6), LOOKS[method], legendgroup=method)
+        for method in UTTERANCE_METHODS
     ]
     kind = "shared prior" if personal else "personal priors"
     traces += [
@@ -194,7 +198,9 @@ def eer_chart(example: GaussianExample, prior: Sweep, *, personal: bool, height:
         source=SIMULATED,
         height=height,
         sweep=prior,
-        moving=lambda index: cursor(prior.values[index], {m: eers[m][index] for m in METHODS}, limits),
+        moving=lambda index: cursor(
+            prior.values[index], {m: eers[m][index] for m in UTTERANCE_METHODS}, limits
+        ),
     )
 
 

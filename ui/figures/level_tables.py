@@ -10,11 +10,11 @@ import streamlit as st
 from fusion_core.evaluation import level_tables as tables
 from fusion_core.evaluation.level_tables import Row, Table, best_individual, paper_tables
 from fusion_core.evaluation.subsets import FUSIONS
-from ui import settings
-from ui.figures.base import INK, LOOKS, Trace, axis, figure, words
+from fusion_core.reporting.figures.base import INK, LOOKS, Trace, axis, chart_text, figure, words
 from ui.live.chart import chart
-from ui.subsystems.data import Study
-from ui.text import MEASURED, PAPER, chart_text
+from ui.text import MEASURED, PAPER
+from ui.views.subsystems.study import Study
+from ui.widgets import settings
 
 # From half the best single system's errors, through level with it, to twice. The page shows through.
 _COLOURS = [[0, "rgba(14,159,118,0.8)"], [0.5, "rgba(160,160,160,0.08)"], [1, "rgba(224,96,43,0.5)"]]

@@ -8,11 +8,29 @@ import numpy as np
 
 from fusion_core.arrays import Floats
 from fusion_core.evaluation.sweep import RELEVANCES, RelevanceSweep
-from ui import settings
-from ui.figures.base import FAINT, LOOKS, Look, Trace, axis, figure, line, points, rule, words
-from ui.figures.det import det_figure, det_limits, det_line, det_points, method_look, system_look
+from fusion_core.reporting.figures.base import (
+    FAINT,
+    LOOKS,
+    Look,
+    Trace,
+    axis,
+    figure,
+    line,
+    points,
+    rule,
+    words,
+)
+from fusion_core.reporting.figures.det import (
+    det_figure,
+    det_limits,
+    det_line,
+    det_points,
+    method_look,
+    system_look,
+)
 from ui.live.chart import chart
 from ui.live.slider import Sweep, main_slider
+from ui.widgets import settings
 
 # The axis counts doublings of r. Its two ends stand for 0 and infinity. The lines' names are in the margin.
 _LOCAL_AT, _GLOBAL_AT, _NAMES_AT = -8.5, 11.5, 12.8

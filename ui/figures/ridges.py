@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 from fusion_core.arrays import Floats
-from fusion_core.evaluation.gaussian_study import GaussianExample, simulated_scores
-from fusion_core.fusion.utterances import METHODS
-from ui.figures.base import CLIENT, IMPOSTOR, LOOKS, Trace, axis, figure, line, rule, words
+from fusion_core.fusion.utterances import UTTERANCE_METHODS
+from fusion_core.reporting.figures.base import CLIENT, IMPOSTOR, LOOKS, Trace, axis, figure, line, rule, words
+from fusion_core.teaching.gaussian_study import GaussianExample, simulated_scores
 from ui.figures.gaussian import simulated_eers
 from ui.live.chart import chart
 from ui.live.slider import Sweep
@@ -30,7 +30,7 @@ def _counts(priors: tuple[float, ...]) -> dict[str, list[Floats]]:
 def ridges_chart(prior: Sweep, *, height: int) -> None:
     counts = _counts(prior.values)
     eers = simulated_eers(GaussianExample(), prior.values, personal=True)
-    rows = dict(zip(METHODS, ("y", "y2", "y3"), strict=True))
+    rows = dict(zip(UTTERANCE_METHODS, ("y", "y2", "y3"), strict=True))
 
     def moving(index: int) -> list[Trace]:
         traces = []

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from fusion_core.evaluation.curves import thinned_curve
 from fusion_core.evaluation.subsets import FUSIONS
-from ui import controls
-from ui.figures.base import FAINT, INK, LOOKS, Trace, axis, figure, rule
-from ui.figures.det import det_figure, det_limits, det_line, system_look
+from fusion_core.metrics.curves import thinned_curve
+from fusion_core.reporting.figures.base import FAINT, INK, LOOKS, Trace, axis, chart_text, figure, rule
+from fusion_core.reporting.figures.det import det_figure, det_limits, det_line, system_look
 from ui.live.chart import chart
-from ui.subsystems.data import Study
-from ui.text import chart_text, percent
+from ui.text import percent
+from ui.views.subsystems.study import Study
+from ui.widgets import controls
 
 _UNTICKED = "rgba(128,136,150,0.2)"
 _BAR_HEIGHT = 15

@@ -5,10 +5,23 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from fusion_core.arrays import Floats
-from fusion_core.fusion.utterances import METHODS, Method
+from fusion_core.fusion.utterances import UTTERANCE_METHODS, UtteranceMethod
+from fusion_core.reporting.figures.base import (
+    CLIENT,
+    IMPOSTOR,
+    INK,
+    LOOKS,
+    Look,
+    Trace,
+    axis,
+    figure,
+    line,
+    points,
+    rule,
+    words,
+)
 from fusion_core.verdict.frame_scores import PRIOR_SCORES
 from fusion_core.verdict.result import Verdict
-from ui.figures.base import CLIENT, IMPOSTOR, INK, LOOKS, Look, Trace, axis, figure, line, points, rule, words
 from ui.live.chart import chart
 from ui.live.slider import Sweep
 from ui.text import MEASURED, signed
@@ -41,20 +54,22 @@ def likeness_chart(verdict: Verdict, *, height: int) -> None:
     )
 
 
-def scores_chart(verdict: Verdict, scores: Mapping[Method, Floats], prior: Sweep, *, height: int) -> None:
+def scores_chart(
+    verdict: Verdict, scores: Mapping[UtteranceMethod, Floats], prior: Sweep, *, height: int
+) -> None:
     """P1's three fused scores. `scores[method][i]` is the score at `prior.values[i]`."""
-    tables = np.stack([verdict.typical[method] for method in METHODS], axis=1)
+    tables = np.stack([verdict.typical[method] for method in UTTERANCE_METHODS], axis=1)
     typical = np.apply_along_axis(lambda row: np.interp(prior.values, PRIOR_SCORES, row), -1, tables)
     everything = np.concatenate([typical.ravel(), *scores.values()])
     limits = (float(everything.min()) - 0.1, float(everything.max()) + 0.1)
-    rows = range(len(METHODS))
+    rows = range(len(UTTERANCE_METHODS))
 
     def moving(index: int) -> list[Trace]:
-        now = [round(float(scores[method][index]), 4) for method in METHODS]
+        now = [round(float(scores[method][index]), 4) for method in UTTERANCE_METHODS]
         outline = {"line": {"color": INK, "width": 1}}
         marks = [
             points([score], [row], LOOKS[method], size=14, showlegend=False)
-            for row, (method, score) in enumerate(zip(METHODS, now, strict=True))
+            for row, (method, score) in enumerate(zip(UTTERANCE_METHODS, now, strict=True))
         ]
         return [
             *_typical(typical[..., index], _BAND_OFFSET),
@@ -62,7 +77,7 @@ def scores_chart(verdict: Verdict, scores: Mapping[Method, Floats], prior: Sweep
             words(now, [row - 0.42 for row in rows], [signed(score) for score in now]),
         ]
 
-    names = [LOOKS[method].label for method in METHODS]
+    names = [LOOKS[method].label for method in UTTERANCE_METHODS]
     chart(
         figure(
             [],

@@ -5,10 +5,19 @@ from collections.abc import Callable
 import numpy as np
 
 from fusion_core.arrays import Floats
-from fusion_core.evaluation.zoo import Zoo
-from ui.figures.base import BACKGROUND, INK, LOOKS, Look, axis, figure, points, words
+from fusion_core.reporting.figures.base import (
+    BACKGROUND,
+    INK,
+    LOOKS,
+    Look,
+    axis,
+    chart_text,
+    figure,
+    points,
+    words,
+)
+from fusion_core.teaching.zoo import Zoo
 from ui.live.chart import chart
-from ui.text import chart_text
 
 _GAINS = Look("Gains", LOOKS["adapted"].colour, "triangle-up")
 _LOSES = Look("Loses", "#D1495B", "triangle-down")

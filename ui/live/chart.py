@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ui.figures.base import Figure, Trace
+from fusion_core.reporting.figures.base import Figure, Trace
 from ui.live.component import mount, to_json
 from ui.live.slider import Sweep, swept_frames
 

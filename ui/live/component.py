@@ -9,7 +9,7 @@ import orjson
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-from ui import settings
+from ui.widgets import settings
 
 # Declaring a folder is Streamlit's one public way to serve files from it. Inline code would travel
 # again with every element of every run.

@@ -7,8 +7,8 @@ from itertools import pairwise
 from math import isclose
 from typing import Any, TypeVar
 
-from ui import settings
 from ui.live.component import mount
+from ui.widgets import settings
 
 T = TypeVar("T")
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from threading import Lock
 from typing import Any, Literal, TypeVar
 
-from fusion_core.scores.account import Reading
-from fusion_core.scores.companions import describe_tables
+from fusion_core.scores.reading.description import Reading
+from fusion_core.scores.reading.development import describe_tables
 from fusion_core.scores.trials import Trials
 
 T = TypeVar("T")

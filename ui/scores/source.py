@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from fusion_core.scores.account import Reading
-from fusion_core.scores.reader import read_scores
+from fusion_core.scores.reading.description import Reading
+from fusion_core.scores.reading.reader import read_scores
 from ui.results import is_shipped, results_folder
 from ui.scores.score_set import ScoreSet
 from ui.scores.uploads import viewer_uploads

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from fusion_core.errors import InputError
-from fusion_core.scores import limits
-from fusion_core.scores.account import FileAccount, inspect_table
-from fusion_core.scores.cells import read_table
-from fusion_core.scores.companions import read_companion
-from fusion_core.scores.layouts import KNOWN_NAMES
-from fusion_core.scores.reader import read_scores
+from fusion_core.scores.reading import limits
+from fusion_core.scores.reading.cells import read_table
+from fusion_core.scores.reading.description import FileAccount, inspect_table
+from fusion_core.scores.reading.development import read_companion
+from fusion_core.scores.reading.layouts import KNOWN_NAMES
+from fusion_core.scores.reading.reader import read_scores
 from ui.scores.score_set import ScoreSet
 
 GROUPS = ("trials", "development", "enrolment")

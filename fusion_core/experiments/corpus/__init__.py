@@ -1,0 +1,1 @@
+"""A corpus on disk: its speakers, their roles and their speech."""

@@ -1,0 +1,1 @@
+"""P2's experiment (section 4): seven subsystems, at four levels."""

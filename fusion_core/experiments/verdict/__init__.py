@@ -1,0 +1,1 @@
+"""Trials that calibrate and measure the live verdict."""

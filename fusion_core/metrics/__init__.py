@@ -1,0 +1,1 @@
+"""Error rates, DET curves, costs and their intervals."""

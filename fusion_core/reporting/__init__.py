@@ -1,0 +1,1 @@
+"""Results for people to read: sentences, tables, figures and the HTML report."""

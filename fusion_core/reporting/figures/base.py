@@ -1,0 +1,105 @@
+"""The parts that every figure is made of, and the one look of each class and method.
+
+Figures are plain dictionaries: building Plotly's objects would take longer than a frame of a drag lasts.
+"""
+
+import html
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+Trace = dict[str, Any]
+Figure = dict[str, Any]
+
+# The browser puts in the colours of the viewer's theme.
+INK = "var(--ink)"
+FAINT = "var(--faint)"
+BACKGROUND = "var(--background)"
+
+
+@dataclass(frozen=True)
+class Look:
+    """A name on screen, with a colour, marker and dash that tell it apart without colour vision too."""
+
+    label: str
+    colour: str
+    symbol: str = "circle"
+    dash: str = "solid"
+
+
+CLIENT = Look("Clients", "#2B83D6", "circle")
+IMPOSTOR = Look("Impostors", "#E0602B", "x")
+
+# In both papers the baseline is grey, the half-way method amber, the paper's own green, and ours purple.
+LOOKS = {
+    "equal": Look("Equal weight", "#858C98", "square", "dash"),
+    "zero-sum": Look("Zero-sum", "#C49400", "triangle-up", "dot"),
+    "sorted": Look("Sorted", "#0E9F76", "diamond"),
+    "best": Look("Our best", "#B25FC9", "star", "dashdot"),
+    "global": Look("Global", "#858C98", "square", "dash"),
+    "local": Look("Local", "#C49400", "triangle-up", "dot"),
+    "adapted": Look("Adapted", "#0E9F76", "diamond"),
+}
+OURS = "#B25FC9"
+# For series that are neither a class nor a method above, such as single systems.
+OTHER_COLOURS = ("#3AA7B8", "#D16A9A", "#8A9A2B", "#A9764F", "#7C7FE0", "#5E8CA0", "#C77F7F", "#5FA87A")
+
+
+def chart_text(text: str) -> str:
+    """Text that stays text in a chart, where Plotly reads tags and `%{...}` templates."""
+    return html.escape(text, quote=False).replace("%{", "%&#123;")
+
+
+def figure(traces: Sequence[Trace], *, x: dict[str, Any], y: dict[str, Any], **layout: Any) -> Figure:
+    """Traces on two axes. The legend sits above the plot unless `showlegend=False`."""
+    return {"data": list(traces), "layout": {"xaxis": x, "yaxis": y, **layout}}
+
+
+def axis(title: str, limits: tuple[float, float] | None = None, **options: Any) -> dict[str, Any]:
+    """An axis. Give `limits` wherever a control moves the data, so that the axis stays still."""
+    return {"title": {"text": title}, **({} if limits is None else {"range": list(limits)}), **options}
+
+
+def line(x: Any, y: Any, look: Look, *, width: float = 2.5, **options: Any) -> Trace:
+    style = {"color": look.colour, "dash": look.dash, "width": width}
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": look.label, "line": style, **options}
+
+
+def points(x: Any, y: Any, look: Look, *, size: float = 8, **options: Any) -> Trace:
+    style = {"color": look.colour, "symbol": look.symbol, "size": size}
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": x,
+        "y": y,
+        "name": look.label,
+        "marker": style,
+        **options,
+    }
+
+
+def words(
+    x: Any, y: Any, text: Any, *, colour: str = INK, position: str = "middle center", **options: Any
+) -> Trace:
+    """Labels on the plot. As a trace, unlike an annotation, they can follow a main slider."""
+    style = {
+        "textfont": {"color": colour},
+        "textposition": position,
+        "showlegend": False,
+        "hoverinfo": "skip",
+    }
+    return {"type": "scatter", "mode": "text", "x": x, "y": y, "text": text, **style, **options}
+
+
+def rule(x: Any, y: Any, *, colour: str = INK, dash: str = "solid", width: float = 1.5) -> Trace:
+    """A guide line, such as a threshold. It stays out of the legend, the hover and the saved data."""
+    return line(x, y, Look("", colour, dash=dash), width=width, showlegend=False, hoverinfo="skip")
+
+
+def cursor(at: float, heights: Mapping[str, float], limits: tuple[float, float]) -> list[Trace]:
+    """Where a slider stands on a chart of methods: an upright line, and a dot on each method's curve."""
+    dots = [
+        points([at], [height], LOOKS[method], size=10, showlegend=False, hoverinfo="skip", legendgroup=method)
+        for method, height in heights.items()
+    ]
+    return [rule([at, at], limits, dash="dash"), *dots]

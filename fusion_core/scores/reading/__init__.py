@@ -1,0 +1,1 @@
+"""Users' score files, in any of the known layouts."""

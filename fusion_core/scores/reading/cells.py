@@ -1,0 +1,183 @@
+"""Any delimited file as a table of text cells."""
+
+import io
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv as arrow_csv
+
+from fusion_core.arrays import Booleans, Integers
+from fusion_core.errors import InputError
+from fusion_core.scores.reading import limits
+from fusion_core.scores.reading.dialect import Row, find_header, find_separator, split, usual_width
+from fusion_core.scores.reading.sources import Source, count_lines, read_text, source_name
+from fusion_core.scores.reading.values import Column, parse_names
+
+_HEAD_LINES = 100
+_HEAD_BYTES = limits.MEGABYTE
+_MAX_COMMENTS = 100_000
+_NOT_DATA = re.compile(r"""[\s,;|"\x1a]*$|\s*(#|```)""")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Trimmed text cells, without empty rows or columns. `lines` is each row's number in the file."""
+
+    name: str
+    header: tuple[str, ...] | None
+    columns: tuple[Column, ...]
+    lines: Integers
+    titles: tuple[str, ...]
+
+    def heading(self, index: int) -> str:
+        """What to call a column."""
+        return (self.header[index] if self.header else "") or f"column {index + 1}"
+
+
+def read_table(source: Source, known_names: Collection[str] = ()) -> Table:
+    """Read CSV, TSV, space-separated text or a workbook, gzipped or not.
+
+    `known_names` are column names that the caller expects, as `values.plain` spells them.
+    They pick out the header from any titles above it.
+    """
+    name, text = source_name(source), read_text(source)
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if b"\0" in text[:_HEAD_BYTES]:
+        raise InputError(f"{name} holds binary data, not a table. Unpack it, or save it as CSV or .xlsx.")
+    separator = find_separator(_head(text))
+    if separator == " ":
+        text = _single_spaces(text)
+    head = [split(line, separator) for line in _head(text)]
+    width = usual_width([row for row in head if any(row)])[0]
+    if not width:
+        raise InputError(f"{name} is empty. Choose a file with one row for each trial.")
+    if width > limits.MAX_COLUMNS or width * count_lines(text) > 2 * limits.MAX_SCORES:
+        raise InputError(
+            f"{name} is past the limit of {limits.MAX_COLUMNS:,} columns or {limits.MAX_SCORES:,} scores. "
+            "Keep fewer systems or trials."
+        )
+    header, start = find_header(head, width, known_names)
+    if header == ["0"]:
+        raise InputError(
+            f"{name} starts with a bare 0 above decimals, which may be the heading that pandas writes. "
+            "Delete that line, or write 0.0 if it is a score."
+        )
+    columns, lines = _parse(text, name, separator, width, start)
+    titles = [" ".join(filter(None, row)) for row in head[: start - (header is not None)] if any(row)]
+    return _without_blanks(name, header, columns, lines, titles)
+
+
+def _head(text: bytes) -> list[str]:
+    lines = islice(io.BytesIO(text[:_HEAD_BYTES]), _HEAD_LINES)
+    return [line.decode(errors="ignore").rstrip("\n") for line in lines]
+
+
+def _single_spaces(text: bytes) -> bytes:
+    text = text.replace(b"\t", b" ")
+    if not text.isascii():
+        text = text.replace("\N{NO-BREAK SPACE}".encode(), b" ")
+    # Searching for pairs of bytes is slow, and most files have none to replace.
+    is_blank = np.frombuffer(text, np.uint8) <= ord(" ")
+    if (is_blank[1:] & is_blank[:-1]).any():
+        while b"  " in text:
+            text = text.replace(b"  ", b" ")
+        text = text.replace(b" \n", b"\n").replace(b"\n ", b"\n")
+    return text.strip(b" ")
+
+
+def _parse(text: bytes, name: str, separator: str, width: int, start: int) -> tuple[list[Column], Integers]:
+    offset = sum(map(len, islice(io.BytesIO(text), start)))
+    if offset == len(text):
+        raise InputError(f"{name} has a header but no rows. Add one row for each trial.")
+    names = [str(index) for index in range(width)]
+    has_quotes = b'"' in text
+    odd_rows: list[arrow_csv.InvalidRow] = []
+
+    def skip_comment(row: arrow_csv.InvalidRow) -> str:
+        odd_rows.append(row)
+        return "skip" if _NOT_DATA.match(row.text) and len(odd_rows) < _MAX_COMMENTS else "error"
+
+    def parse(*, careful: bool) -> pa.Table:
+        return arrow_csv.read_csv(
+            pa.BufferReader(pa.py_buffer(text)[offset:]),
+            arrow_csv.ReadOptions(column_names=names, use_threads=not careful, block_size=4 * _HEAD_BYTES),
+            arrow_csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=has_quotes,
+                ignore_empty_lines=False,
+                invalid_row_handler=skip_comment if careful else None,
+            ),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+
+    try:
+        columns = parse(careful=False).columns
+    except pa.ArrowInvalid:
+        # Only the single-threaded parser knows row numbers.
+        try:
+            columns = parse(careful=True).columns
+        except pa.ArrowInvalid as error:
+            if not odd_rows:
+                raise InputError(
+                    f"{name} has an endless line or an unclosed quote. Save it as CSV."
+                ) from error
+            row = odd_rows[-1]
+            raise InputError(
+                f"{name}, row {start + row.number}: {row.text[:80]!r} has {row.actual_columns} cells where "
+                f"the other rows have {width}. Complete or delete the row, or quote a cell that holds the "
+                "separator."
+            ) from error
+    lines = np.arange(start + 1, start + 1 + len(columns[0]) + len(odd_rows), dtype=np.int32)
+    if has_quotes and start + len(lines) < count_lines(text) and text.count(b'"', offset) % 2:
+        raise InputError(f'{name} has a quotation mark (") that is never closed. Remove or close it.')
+    padding = b" \t".replace(separator.encode(), b"")
+    if not text.isascii() or any(text.find(space, offset) >= 0 for space in padding):
+        columns = [pc.utf8_trim_whitespace(column) for column in columns]
+    return columns, np.delete(lines, [row.number - 1 for row in odd_rows])
+
+
+def _are_comments(first: Column) -> Booleans:
+    """Comments as wide as the table. An id may start with "#" too, but not before a space or another id."""
+    marked = pc.starts_with(first, "#").to_numpy()
+    if not marked.any():
+        return marked
+    rest = pc.utf8_slice_codeunits(first, 1)
+    return (
+        marked & pc.or_(pc.match_substring_regex(rest, "^( |$)"), pc.is_in(rest, pc.unique(first))).to_numpy()
+    )
+
+
+def _without_blanks(
+    name: str, header: Row | None, columns: list[Column], lines: Integers, titles: list[str]
+) -> Table:
+    """Drop empty rows and columns, comments, and the headers that joining files end to end repeats."""
+    keep = ~_are_comments(columns[0])
+    for cells in ([""] * len(columns), header or []):
+        rows = None
+        for column, cell in zip(columns, cells, strict=False):
+            matches = pc.equal(column, cell).to_numpy()
+            rows = matches if rows is None else rows & matches
+            if not rows.any():
+                break
+        keep &= True if rows is None else ~rows
+    if not keep.any():
+        raise InputError(f"{name} has a header but no rows. Add one row for each trial.")
+    if not keep.all():
+        columns, lines = [column.filter(keep) for column in columns], lines[keep]
+    used = [
+        i
+        for i, c in enumerate(columns)
+        if c[0].as_py() or pc.any(pc.not_equal(c, "")).as_py() or (header and header[i])
+    ]
+    names = (
+        parse_names(pa.chunked_array([[header[i] for i in used]], pa.string())).to_pylist()
+        if header
+        else None
+    )
+    return Table(name, tuple(names) if names else None, tuple(columns[i] for i in used), lines, tuple(titles))

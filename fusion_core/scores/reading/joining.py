@@ -1,0 +1,132 @@
+"""Matching trials by their ids: repeats within a file, and partners between files."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fusion_core.arrays import Integers
+from fusion_core.errors import InputError
+from fusion_core.scores.reading.score_file import Part
+from fusion_core.scores.reading.values import UNLABELLED, quoted, renamed
+
+_IDENTITY = ("user", "enrolment", "probe", "side", "speaker")
+_AUDIO_EXTENSION = r"(?i)\.(wav|flac|sph|m4a|mp3|ogg|opus|pcm)$"
+
+
+def without_repeats(part: Part, left_out: Counter[str]) -> Part:
+    """Each trial once. Only a probe id can tell a repeated trial from two trials with equal scores."""
+    if "probe" not in part.ids or not len(part):
+        return part
+    codes = _trial_codes([part.ids[role] for role in _IDENTITY if role in part.ids])
+    if _all_differ(codes):
+        return part
+    _, firsts, groups = np.unique(codes, return_index=True, return_inverse=True)
+    first = firsts[groups]
+    differs = np.zeros(len(part), bool)
+    for column in part.scores if part.labels is None else (*part.scores, part.labels):
+        differs |= (column != column[first]) & ~(np.isnan(column) & np.isnan(column[first]))
+    if differs.any():
+        row = int(differs.argmax())
+        raise InputError(
+            f"{part.name}, rows {part.lines[first[row]]} and {part.lines[row]}: the trial "
+            f"{_example(part, row)} is repeated with different scores or labels ({differs.sum():,} such in "
+            "all). Delete the wrong rows or, if they are different trials, give the probe column the role "
+            "'ignore'."
+        )
+    left_out[f"repeated in {part.name}, so counted once"] += len(part) - len(firsts)
+    return part.take(first == np.arange(len(part)))
+
+
+def join(parts: Sequence[Part], left_out: Counter[str]) -> Part:
+    """The trials that every part has, in the first part's order, with all their scores and ids."""
+    joined = parts[0]
+    for count, part in enumerate(parts[1:], 1):
+        partners = _partners(joined, part)
+        found = partners >= 0
+        earlier = joined.name if count == 1 else "the other files"
+        left_out[f"in {earlier} with no partner in {part.name}"] += int((~found).sum())
+        left_out[f"in {part.name} with no partner in {earlier}"] += len(part) - int(found.sum())
+        left, right = joined.take(found), part.take(partners[found])
+        joined = replace(
+            left,
+            ids={**right.ids, **left.ids},
+            labels=_agreed_labels(left, right),
+            systems=left.systems + right.systems,
+            scores=left.scores + right.scores,
+        )
+    return joined
+
+
+def _trial_codes(columns: Sequence[pa.DictionaryArray]) -> Integers:
+    """One integer a row, equal where all the ids are."""
+    codes, span = np.zeros(len(columns[0]), np.int64), 1
+    for column in columns:
+        if span * len(column.dictionary) >= 2**63:
+            codes, span = np.unique(codes, return_inverse=True)[1], len(codes)
+        codes = codes * len(column.dictionary) + column.indices.to_numpy()
+        span *= len(column.dictionary)
+    return codes
+
+
+def _all_differ(codes: Integers) -> bool:
+    return bool(np.diff(np.sort(codes)).all())
+
+
+def _partners(left: Part, right: Part) -> Integers:
+    """For each row on the left, its row on the right, or -1."""
+    for part, other in ((left, right), (right, left)):
+        if "probe" not in part.ids:
+            raise InputError(
+                f"{part.name} has no probe ids, so its rows cannot be matched with those of {other.name}; "
+                "row order is never trusted. Add enrolment and probe ids, or evaluate the files one at a "
+                "time."
+            )
+    pairs = [
+        (left.ids[role], right.ids[role]) for role in _IDENTITY if role in left.ids and role in right.ids
+    ]
+    for one, another in (("user", "enrolment"), ("enrolment", "user")):
+        if one in left.ids and another in right.ids and one not in right.ids and another not in left.ids:
+            pairs.append((left.ids[one], right.ids[another]))
+    # SpeechBrain and NIST's keys drop the extension that other files keep.
+    for spelling in (lambda ids: ids, _without_extension):
+        columns = [pa.chunked_array(map(spelling, pair)).combine_chunks() for pair in pairs]
+        ours, theirs = np.split(_trial_codes(columns), [len(left)])
+        if not (_all_differ(ours) and _all_differ(theirs)):
+            raise InputError(
+                f"The ids that {left.name} and {right.name} share do not tell their trials apart. "
+                "Give both the same id columns."
+            )
+        partners = pd.Index(theirs).get_indexer(ours)
+        if (partners >= 0).any():
+            return partners
+    raise InputError(
+        f"{left.name} and {right.name} have no trial in common: one starts with {_example(left, 0)} and the "
+        f"other with {_example(right, 0)}. Check that they cover the same trials, with ids in the same order."
+    )
+
+
+def _without_extension(ids: pa.DictionaryArray) -> pa.DictionaryArray:
+    return renamed(ids, pc.replace_substring_regex(ids.dictionary, _AUDIO_EXTENSION, ""))
+
+
+def _agreed_labels(left: Part, right: Part) -> Integers | None:
+    if left.labels is None or right.labels is None:
+        return right.labels if left.labels is None else left.labels
+    differs = (left.labels != right.labels) & (left.labels != UNLABELLED) & (right.labels != UNLABELLED)
+    if differs.any():
+        row = int(differs.argmax())
+        raise InputError(
+            f"{right.name}, row {right.lines[row]}: the label of {_example(right, row)} differs from the "
+            f"other files' ({differs.sum():,} such in all). Correct it, or give one label column the role "
+            "'ignore'."
+        )
+    return np.where(left.labels == UNLABELLED, right.labels, left.labels)
+
+
+def _example(part: Part, row: int) -> str:
+    return " ".join(quoted(part.ids[role], row) for role in _IDENTITY if role in part.ids)

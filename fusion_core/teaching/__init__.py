@@ -1,0 +1,1 @@
+"""Simulations, and the other models that exist for a picture."""

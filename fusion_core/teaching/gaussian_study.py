@@ -1,0 +1,117 @@
+"""P1's Gaussian example over a range of priors: its exact gaps, beside simulated error rates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from statistics import NormalDist
+
+import numpy as np
+
+from fusion_core.arrays import Floats
+from fusion_core.fusion.utterances import UTTERANCE_METHODS, UtteranceMethod, fuse_utterances
+from fusion_core.metrics.rates import eer
+from fusion_core.teaching.gaussian_example import mean_fused_score
+from fusion_core.teaching.simulated_sessions import gaussian_streams, session_scores, simulate_sessions
+
+CLOUD_FRAMES = 150
+
+
+@dataclass(frozen=True)
+class GaussianExample:
+    """The settings of P1 Fig. 3. The paper states the means; the variances are our reading."""
+
+    client_means: tuple[float, float] = (1.2, 0.8)
+    impostor_means: tuple[float, float] = (-1.3, -0.7)
+    client_std: float = 1.0
+    impostor_std: float = 1.0
+    prior_variance: float = 1.0
+    seed: int = 0
+
+    @property
+    def classes(self) -> tuple[tuple[tuple[float, float], float], ...]:
+        """The two means and the spread: the clients' first, then the impostors'."""
+        return (self.client_means, self.client_std), (self.impostor_means, self.impostor_std)
+
+
+@dataclass(frozen=True, eq=False)
+class Gaps:
+    """Each method's exact mean fused scores for clients and impostors, and their gap, at each prior."""
+
+    client: dict[UtteranceMethod, Floats]
+    impostor: dict[UtteranceMethod, Floats]
+    gap: dict[UtteranceMethod, Floats]
+
+
+def exact_gaps(example: GaussianExample, priors: Sequence[float] | Floats) -> Gaps:
+    means = {method: _class_means(example, priors, method) for method in UTTERANCE_METHODS}
+    client, impostor = ({method: means[method][side] for method in UTTERANCE_METHODS} for side in (0, 1))
+    return Gaps(client, impostor, {method: client[method] - impostor[method] for method in UTTERANCE_METHODS})
+
+
+def best_prior(example: GaussianExample, *, low: float, high: float) -> tuple[float, float]:
+    """The prior in this range, to 0.01, that gives sorted fusion its widest gap; and that gap."""
+
+    def widest(priors: Floats) -> tuple[float, float]:
+        gaps = np.subtract(*_class_means(example, priors, "sorted"))
+        return float(priors[gaps.argmax()].round(2)), float(gaps.max())
+
+    rough, _ = widest(np.arange(low, high + 0.1, 0.2))
+    return widest(np.clip(rough + np.linspace(-0.2, 0.2, 41), low, high))
+
+
+def simulated_scores(
+    example: GaussianExample, priors: Sequence[float], *, personal: bool
+) -> dict[UtteranceMethod, list[Floats]]:
+    """Each method's fused scores, (priors, sessions), for clients and then for impostors.
+
+    The seed alone fixes the sessions, so every method and prior hears the same ones. Equal weights ignore
+    the prior, and get one row.
+    """
+    rng = np.random.default_rng(example.seed)
+    sessions = [simulate_sessions(means, std, rng=rng) for means, std in example.classes]
+    fuse = partial(session_scores, prior_variance=example.prior_variance, personal=personal)
+    return {
+        method: [fuse(one, priors[:1] if method == "equal" else priors, method=method) for one in sessions]
+        for method in UTTERANCE_METHODS
+    }
+
+
+def simulated_eers(
+    example: GaussianExample, priors: Sequence[float], *, personal: bool
+) -> dict[UtteranceMethod, Floats]:
+    """Each method's EER at each prior."""
+    eers = {}
+    for method, classes in simulated_scores(example, priors, personal=personal).items():
+        rates = [eer(client=client, impostor=impostor) for client, impostor in zip(*classes, strict=True)]
+        eers[method] = np.resize(rates, len(priors))
+    return eers
+
+
+def same_order_gap(example: GaussianExample, prior_score: float) -> float:
+    """The gap if both streams were sorted the same way, which pairs each quantile with itself."""
+    quantiles = np.array([NormalDist().inv_cdf((rank + 0.5) / 500) for rank in range(500)])
+    client, impostor = (
+        fuse_utterances(
+            [mean + std * quantiles for mean in means],
+            method="zero-sum",
+            prior_score=prior_score,
+            prior_variance=example.prior_variance,
+        ).score
+        for means, std in example.classes
+    )
+    return client - impostor
+
+
+def frame_clouds(example: GaussianExample) -> list[Floats]:
+    """The pairs of P1 Fig. 2: a (2, frames) draw for one client, then for one impostor."""
+    rng = np.random.default_rng(example.seed)
+    return [gaussian_streams(means, std, shape=(2, CLOUD_FRAMES), rng=rng) for means, std in example.classes]
+
+
+def _class_means(
+    example: GaussianExample, priors: Sequence[float] | Floats, method: UtteranceMethod
+) -> list[Floats]:
+    return [
+        mean_fused_score(priors, method=method, means=means, std=std, prior_variance=example.prior_variance)
+        for means, std in example.classes
+    ]

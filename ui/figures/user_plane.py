@@ -1,0 +1,63 @@
+"""One user's scores from two systems, and where each fusion rule draws its line."""
+
+from functools import partial
+
+import numpy as np
+
+from fusion_core.arrays import Booleans
+from fusion_core.evaluation.protocol import evenly
+from fusion_core.reporting.figures.base import (
+    CLIENT,
+    IMPOSTOR,
+    INK,
+    LOOKS,
+    Look,
+    Trace,
+    axis,
+    chart_text,
+    figure,
+    line,
+    points,
+)
+from fusion_core.teaching.user_plane import UserPlane
+from ui.live.chart import chart
+from ui.live.slider import Sweep
+
+_MAX_DOTS = 300
+
+
+def plane_chart(
+    plane: UserPlane, relevance: Sweep, *, source: str, height: int, boundaries: bool = True
+) -> None:
+    """The global and local boundaries, and the adapted one at the slider's r. Samples are drawn large."""
+
+    def dots(rows: Booleans, look: Look, *, opacity: float, size: int, outline: int = 0) -> Trace:
+        x, y = plane.scores[evenly(np.flatnonzero(rows), _MAX_DOTS)].T
+        trace = points(x, y, look, size=size)
+        trace["marker"] |= {"opacity": opacity, "line": {"color": INK, "width": outline}}
+        return trace | {"legendgroup": look.label, "showlegend": not outline}
+
+    def boundary(factor: float, name: str, width: float = 2) -> Trace:
+        x, y = plane.boundary(factor).T
+        return line(x, y, LOOKS[name], width=width, hoverinfo="name")
+
+    others, samples = partial(dots, opacity=0.6, size=6), partial(dots, opacity=1, size=11, outline=1)
+    sides = ((~plane.is_client, IMPOSTOR), (plane.is_client, CLIENT))
+    traces = [
+        *(others(side & ~plane.is_sample, look) for side, look in sides),
+        *(samples(side & plane.is_sample, look) for side, look in sides),
+    ]
+    if boundaries:
+        traces += [boundary(0, "local"), boundary(np.inf, "global")]
+    x, y = (
+        axis(chart_text(name), tuple(ends)) for name, ends in zip(plane.systems, plane.limits.T, strict=True)
+    )
+    chart(
+        figure(traces, x=x, y=y),
+        key="plane",
+        title="One user, two systems",
+        source=source,
+        height=height,
+        sweep=relevance if boundaries else None,
+        moving=lambda index: [boundary(relevance.values[index], "adapted", 3.5)],
+    )

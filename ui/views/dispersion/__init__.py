@@ -1,0 +1,1 @@
+"""The parts of the page on P1's Gaussian example."""

@@ -1,0 +1,81 @@
+"""Step 7: a few personal samples jump about, and the blend with the crowd is steady."""
+
+import math
+
+from fusion_core.evaluation.level_tables import ALL_PER_LEVEL, paper_tables
+from fusion_core.fusion.adapted import adapt_gaussian, adaptation_coefficient
+from fusion_core.settings import PAPER_SETTINGS
+from ui.figures.relevance import relevance_slider
+from ui.figures.user_plane import plane_chart
+from ui.glossary import explained
+from ui.live.slider import Sweep
+from ui.scores.source import default_scores
+from ui.text import MEASURED, PAPER, badge, percent
+from ui.views.lesson.step import HEIGHT, Answer, Stage, Step, Working
+from ui.views.relevance import sentences, sweeps
+from ui.views.relevance.user import redraw_button
+
+PAIR = ("MFCC_GMM", "PROSODY_GMM")
+PAPER_AND_ENDS = Sweep("", (0.0, 1.0, math.inf), 1)
+_RULES = ("local", "adapted", "global")
+
+
+def _picture(stage: Stage) -> Working:
+    relevance, draw = PAPER_AND_ENDS, 0
+    if stage.revealed:
+        with stage.first:
+            relevance = relevance_slider()
+        with stage.second:
+            draw = redraw_button()
+    everyone = sweeps.planes(default_scores(), PAIR)
+    plane = everyone.plane(everyone.users[0], draw=draw)
+    if stage.revealed:
+        sentences.plane_sentence(plane, relevance)
+    plane_chart(
+        plane, relevance, source=MEASURED, height=HEIGHT - 40 * stage.revealed, boundaries=stage.revealed
+    )
+    return Working(
+        lambda: sentences.equations(plane, PAPER_SETTINGS, relevance.value),
+        "relevance",
+        {
+            "r": relevance.value,
+            "draw": draw,
+            "user": plane.user,
+            "systems": PAIR,
+            "across": PAIR[0],
+            "up": PAIR[1],
+        },
+    )
+
+
+def _answer() -> Answer:
+    result = sweeps.swept(default_scores(), PAPER_AND_ENDS, systems=PAIR)
+    ours = dict(zip(_RULES, result.eers, strict=True))
+    theirs = paper_tables()["ALL5"][ALL_PER_LEVEL, "1234"]
+    reason = explained(
+        "For one user it can go either way: redraw the samples, and the [local|local fusion] line jumps "
+        "about. P2 blends it with the [global|global fusion] rule, and this [adapted|adapted fusion] line is "
+        "steadier. Over all our {} users, the [equal error rate] is {} local, {} adapted and {} global. {} "
+        "On P2's calls, with seven systems, it was {}, {} and {}. {}"
+    ).format(
+        result.users,
+        *(percent(ours[rule], 1) for rule in _RULES),
+        badge(MEASURED),
+        *(percent(theirs[rule], 1) for rule in _RULES),
+        badge(PAPER),
+    )
+    return Answer("global" if ours["global"] <= ours["local"] else "local", reason)
+
+
+STEP = Step(
+    title="The crowd, or four samples of you?",
+    setting="Each dot is a call to one user's account, scored by two [systems|system]: its spectrum across, "
+    "and its tune up. A fusion rule is a line between accept and reject. We can learn it from thousands of "
+    f"other people's calls, or from this user's own {PAPER_SETTINGS.client_samples} client and "
+    f"{PAPER_SETTINGS.impostor_samples} impostor samples, the large marks.",
+    question="Over many users, which rule makes fewer mistakes?",
+    options={"global": "The crowd's", "local": "The user's own"},
+    picture=_picture,
+    answer=_answer,
+    code=[adaptation_coefficient, adapt_gaussian],
+)

@@ -1,0 +1,88 @@
+"""Step 5: a wider gap is not a lower error rate."""
+
+import streamlit as st
+
+from fusion_core.metrics.intervals import outcome
+from fusion_core.teaching.simulated_sessions import session_scores, simulate_sessions
+from ui.figures import gaussian
+from ui.glossary import explained
+from ui.text import MEASURED, PAPER, SIMULATED, badge, percent
+from ui.views.dispersion.sentences import gap_sentence, kind_of_prior
+from ui.views.handsets.run import current_run, paper_table
+from ui.views.lesson.sorting import EXAMPLE
+from ui.views.lesson.step import HEIGHT, Answer, Stage, Step, Working
+
+
+def _picture(stage: Stage) -> Working:
+    with stage.first:
+        prior = gaussian.prior_slider()
+    personal = False
+    if stage.revealed:
+        with stage.second:
+            personal = kind_of_prior()
+        gap_sentence(EXAMPLE, prior)
+        gap, errors = st.columns(2)
+        with gap:
+            gaussian.gap_chart(EXAMPLE, prior, height=HEIGHT - 40)
+        with errors:
+            gaussian.eer_chart(EXAMPLE, prior, personal=personal, height=HEIGHT - 40)
+    else:
+        gaussian.gap_chart(EXAMPLE, prior, height=HEIGHT)
+
+    def maths() -> None:
+        gaps = gaussian.exact_gaps(EXAMPLE, prior.values)
+        client, impostor, gap = (
+            part["sorted"][prior.index] for part in (gaps.client, gaps.impostor, gaps.gap)
+        )
+        rate = gaussian.simulated_eers(EXAMPLE, prior.values, personal=personal)["sorted"][prior.index]
+        st.latex(
+            r"\text{gap} = E[s \mid \text{client}] - E[s \mid \text{impostor}]"
+            rf" = {client:.2f} - ({impostor:.2f}) = {gap:.2f}"
+        )
+        st.latex(
+            rf"\text{{EER}} = P(s < t \mid \text{{client}}) "
+            rf" = P(s \ge t \mid \text{{impostor}}) = {100 * rate:.1f}\%"
+        )
+        st.caption("The gap sees only the means. The EER sees only the scores' order, whatever their scale.")
+
+    return Working(
+        maths,
+        "dispersion",
+        {"prior": prior.value, "priors": "personal" if personal else "shared"},
+        further={"handsets": "See it on real speech"},
+    )
+
+
+def _answer() -> Answer:
+    shared, personal = (
+        gaussian.simulated_eers(EXAMPLE, gaussian.PRIORS, personal=kind) for kind in (False, True)
+    )
+    at = gaussian.PRIORS.index(0)
+    run, paper = current_run(), paper_table()
+    reason = explained(
+        "Sorting stretches each class as well. With a shared prior the [equal error rate] barely moves, "
+        "from {} to {}, and some priors raise it. With a prior for each user it falls to {}. {} On real "
+        "speech it goes from {} to {}, which is {}. {} And on P1's own handset el1, sorting loses to plain "
+        "weighting, {} against {}. {}"
+    ).format(
+        *(percent(rates[at], 1) for rates in (shared["equal"], shared["sorted"], personal["sorted"])),
+        badge(SIMULATED),
+        *(percent(run.eer(method).value, 1) for method in ("equal", "sorted")),
+        outcome(run.ratio("sorted", "equal")),
+        badge(MEASURED),
+        *(percent(paper[method]["el1"]) for method in ("sorted", "zero-sum")),
+        badge(PAPER),
+    )
+    return Answer("always" if (shared["sorted"] < shared["equal"]).all() else "sometimes", reason)
+
+
+STEP = Step(
+    title="Wider gap, fewer errors?",
+    setting="At every [prior score] here, sorting widens the [gap] between the clients' and the impostors' "
+    "mean scores. [P1] takes that as a sign of more reliable decisions.",
+    question="Does the wider gap bring fewer errors?",
+    options={"always": "Yes, always", "sometimes": "Not always"},
+    picture=_picture,
+    answer=_answer,
+    code=[simulate_sessions, session_scores],
+)

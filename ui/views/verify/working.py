@@ -1,0 +1,87 @@
+"""A verdict and its working, laid out beside the page's controls."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from fusion_core.fusion.utterances import UtteranceMethod
+from fusion_core.verdict.frame_scores import PRIOR_SCORES, scores_by_prior
+from fusion_core.verdict.measured import load_tables, markdown
+from fusion_core.verdict.result import Verdict
+from ui import navigation
+from ui.figures.frames import streams_chart, weights_chart
+from ui.figures.verdict import likeness_chart, scores_chart
+from ui.live.readout import readout
+from ui.live.slider import Sweep, main_slider
+from ui.text import MEASURED, plain
+from ui.views.verify.sentences import fusion_sentence, verdict_card
+from ui.widgets import controls, equations, settings
+
+_WEIGHTED: tuple[UtteranceMethod, ...] = ("zero-sum", "sorted")
+
+
+def show_verdict(
+    verdict: Verdict, *, side: DeltaGenerator, top: DeltaGenerator, main: DeltaGenerator
+) -> None:
+    """The controls go in `side`, the decision in `top` and the charts in `main`."""
+    with top:
+        readout(verdict_card(verdict), key="verdict")
+    with side:
+        default = round(verdict.prior_score, 3)
+        prior = main_slider("Prior score", key="prior", positions=PRIOR_SCORES, default=default)
+        scores = scores_by_prior(verdict.streams, prior.values, verdict.prior_variance)
+        readout(
+            lambda i: fusion_sentence(prior.values[i], scores["equal"][i], scores["sorted"][i]),
+            key="sentence",
+            sweep=prior,
+        )
+        controls.presets(
+            {
+                "The enrolment's prior": {**settings.current(), "prior": None},
+                "Break it": {"phone": True, "handset": "cb3", "prior": 0.5},
+            },
+            keep=["case"],
+        )
+    with main:
+        ours, papers = st.columns(2)
+        with ours:
+            likeness_chart(verdict, height=190)
+        with papers:
+            scores_chart(verdict, scores, prior, height=190)
+        streams, variance = verdict.streams, verdict.prior_variance
+        for column, method in zip(st.columns(2), _WEIGHTED, strict=True):
+            with column:
+                streams_chart(streams, prior, method=method, prior_variance=variance, height=190)
+                weights_chart(streams, prior, method=method, prior_variance=variance, height=100)
+        controls.folded("Show the maths", lambda: _maths(verdict, prior), key="maths")
+        controls.folded("How far can the verdict be trusted?", _error_tables, key="trust")
+        st.caption(
+            "Likeness is how close the caller comes to the enrolment, as a share of how close the "
+            "enrolment's own parts come to each other. The two lines move apart when speech is short, or "
+            "unlike the speech that the models learned from. A frame score is above zero where a moment "
+            "sounds more like the client than like people in general. The bars hold the middle 80% of "
+            "clients and of same-sex impostors from LibriSpeech and speechocean762, with six sentences to "
+            "enrol and two to test. Those for likeness include simulated rooms."
+        )
+        navigation.door("handsets", "How do the three methods do over thousands of calls?")
+
+
+def _maths(verdict: Verdict, prior: Sweep) -> None:
+    st.markdown("The weights of the two frames halfway through the first and the last utterance:")
+    first, second = verdict.streams[[0, -1], verdict.streams.shape[1] // 2].astype(float).round(2)
+    variance = float(f"{verdict.prior_variance:.2g}")
+    equations.pair_weights(first, second, prior_score=prior.value, prior_variance=variance)
+    lines, likeness = verdict.lines, verdict.evidence.likeness
+    st.markdown("The decision's score puts the two lines at −1 and +1:")
+    st.latex(
+        rf"2 \cdot \frac{{{likeness:.3f} {-lines.no_match:+.3f}}}{{{lines.match:.3f} {-lines.no_match:+.3f}}}"
+        rf" - 1 = {lines.score(likeness):+.2f}"
+    )
+
+
+def _error_tables() -> None:
+    st.markdown(
+        f"Error rates {MEASURED}, with six sentences to enrol, two to test and impostors of the client's "
+        "sex. Rooms and handsets are simulated. Nothing here detects a cloned voice."
+    )
+    for title, rows in load_tables().items():
+        st.markdown(f"**{plain(title)}**\n\n{markdown(rows)}")

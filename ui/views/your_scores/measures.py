@@ -1,0 +1,136 @@
+"""The evaluation of a set of scores: its settings, its figures and its downloads."""
+
+import json
+import math
+from collections.abc import Callable
+
+import streamlit as st
+from markupsafe import Markup
+
+from fusion_core.evaluation.comparison import evaluate
+from fusion_core.evaluation.results import Evaluation
+from fusion_core.reporting.report import (
+    TABLE_STYLE,
+    gains_html,
+    html_list,
+    html_report,
+    scoreboard_html,
+)
+from fusion_core.reporting.scoreboard import describe_settings
+from fusion_core.scores.writer import write_rows, write_scores
+from fusion_core.settings import MAX_SAMPLES, PAPER_SETTINGS, Settings
+from ui.live.readout import readout
+from ui.scores.score_set import ScoreSet
+from ui.text import MEASURED, badge
+from ui.widgets import controls
+
+_LIST_STYLE = ".live-readout ul { margin: 0; padding-left: 1.1rem; } .live-readout li { font-size: 0.92rem; }"
+# Smaller tables are done before a bar could be read.
+
+
+def settings_controls() -> Settings:
+    """The detection cost's prior and costs, and the settings of the fusion."""
+
+    def number(label: str, name: str, low: float, high: float, step: float = 1) -> float:
+        default = getattr(PAPER_SETTINGS, name)
+        return controls.number(label, key=name, default=default, low=low, high=high, step=step)
+
+    prior = controls.number(
+        "Clients among all trials, %",
+        key="prior",
+        default=100 * PAPER_SETTINGS.client_prior,
+        low=1e-4,
+        high=99.9999,
+    )
+    return Settings(
+        client_prior=prior / 100,
+        miss_cost=number("Cost of a miss", "miss_cost", 1e-3, 1e6),
+        false_accept_cost=number("Cost of a false accept", "false_accept_cost", 1e-3, 1e6),
+        relevance=number("Relevance factor", "relevance", 0, 1e6),
+        client_samples=int(number("Personal client samples", "client_samples", 0, MAX_SAMPLES)),
+        impostor_samples=int(number("Personal impostor samples", "impostor_samples", 0, MAX_SAMPLES)),
+        seed=int(number("Seed", "seed", 0, 9999)),
+    )
+
+
+def evaluated(scores: ScoreSet, settings: Settings) -> Evaluation:
+    """The evaluation, with a progress bar the first time if the table is large."""
+    place = st.empty()
+
+    def show(done: float) -> None:
+        if scores.is_large:
+            place.progress(min(done, 1.0), f"Evaluating {len(scores.trials):,} trials")
+
+    def compute() -> Evaluation:
+        show(0.0)
+        tables = {"development": scores.development, "enrolment": scores.enrolment}
+        return evaluate(scores.trials, **tables, settings=settings, progress=show)
+
+    evaluation = scores.cached(("evaluation", settings), compute)
+    place.empty()
+    return evaluation
+
+
+def figures(evaluation: Evaluation) -> None:
+    """Every figure of every system and method, and what not to take at face value."""
+    st.html(Markup("<style>{}{}</style>").format(TABLE_STYLE, _LIST_STYLE))
+    readout(Markup().join(map(scoreboard_html, evaluation.comparisons)), key="figures")
+    readout(
+        Markup("<small>{} {}</small>{}").format(
+            badge(MEASURED), describe_settings(evaluation.settings), html_list(evaluation.notes)
+        ),
+        key="notes",
+    )
+    if evaluation.main.gains:
+        controls.folded(
+            "Each method's gain, with its paired interval",
+            lambda: readout(gains_html(evaluation.main), key="gains"),
+            key="gains",
+        )
+
+
+def maths(evaluation: Evaluation) -> None:
+    """The detection cost and Cllr, with the current prior and costs put in."""
+    chosen = evaluation.settings
+    miss, accept = (
+        chosen.client_prior * chosen.miss_cost,
+        (1 - chosen.client_prior) * chosen.false_accept_cost,
+    )
+    st.latex(
+        rf"\text{{cost}} = \frac{{{miss:.4g}\,P_\text{{miss}} + {accept:.4g}\,P_\text{{false accept}}}}"
+        rf"{{\min({miss:.4g},\ {accept:.4g})}}"
+    )
+    st.markdown(
+        "A cost of 1 is no better than ignoring the scores. The **minimum** cost takes the best threshold in "
+        "hindsight. The **actual** cost takes the one that log-likelihood ratios call for, here "
+        f"ln({accept:.4g} / {miss:.4g}) = {math.log(accept / miss):.3f}."
+    )
+    st.latex(
+        r"C_\text{llr} = \tfrac12 \operatorname*{mean}_\text{clients} \log_2(1 + e^{-s})"
+        r" + \tfrac12 \operatorname*{mean}_\text{impostors} \log_2(1 + e^{s})"
+    )
+    st.markdown("**Minimum Cllr** is the same after the best recalibration that keeps the scores in order.")
+
+
+def downloads(scores: ScoreSet, evaluation: Evaluation) -> None:
+    """Each file is made when its button is pressed."""
+    rows = [
+        {"trials": comparison.title, **result.figures()}
+        for comparison in evaluation.comparisons
+        for result in comparison.results.values()
+    ]
+    files: dict[str, tuple[str, Callable[[], str | bytes]]] = {
+        "Report (HTML)": ("report.html", lambda: html_report(evaluation, scores.describe())),
+        "Figures (CSV)": ("figures.csv", lambda: write_rows(rows)),
+        "Figures (JSON)": ("figures.json", lambda: json.dumps(evaluation.to_dict(), indent=2)),
+    }
+    if evaluation.main.fused.scores:
+        files["Fused scores (CSV)"] = (
+            "fused-scores.csv",
+            lambda: write_scores(evaluation.main.fused.as_table()),
+        )
+    with st.container(horizontal=True):
+        for label, (name, make) in files.items():
+            st.download_button(
+                label, make, f"fusion-lab-{name}", icon=":material/download:", on_click="ignore"
+            )

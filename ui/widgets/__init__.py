@@ -1,0 +1,1 @@
+"""Controls, the settings in the link, and uploads."""
