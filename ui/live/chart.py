@@ -4,33 +4,32 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from fusion_core.reporting.figures.base import Figure, Trace
+from ui.figures.picture import Picture
 from ui.live.component import mount, to_json
 from ui.live.slider import Sweep, swept_frames
 
 
 def chart(
-    figure: Figure,
+    picture: Picture | Figure,
     *,
     key: str,
-    title: str,
-    source: str,
     height: int = 320,
     sweep: Sweep | None = None,
-    moving: Callable[[int], Sequence[Trace]] | None = None,
     on_click: Callable[[Any], None] | None = None,
+    **parts: Any,
 ) -> None:
-    """Draw a figure that keeps its zoom and hidden traces, with buttons that save its data and picture.
+    """Draw a picture that keeps its zoom and hidden traces, with buttons that save its data and image.
 
-    `source` says where its numbers come from. `moving(i)` gives the traces that depend on the main
-    slider, at `sweep.values[i]`: always the same ones, in the same order, drawn over the figure's own.
-    `on_click` gets the `customdata` of a clicked point.
+    `sweep` is the main slider whose values the picture was made from. `on_click` gets the `customdata` of
+    a clicked point.
     """
-    content: dict[str, Any] = {"figure": figure, "title": title, "source": source, "height": height}
-    if sweep is not None and moving is not None:
-        now = moving(sweep.index)
-        content |= swept_frames(sweep, moving)
-        content["figure"] = {**figure, "data": [*figure["data"], *now]}
-        _drop_what_never_moves(content["frames"], now)
+    if not isinstance(picture, Picture):
+        picture = Picture(picture, **parts)
+    content: dict[str, Any] = {"title": picture.title, "source": picture.source, "height": height}
+    content["figure"] = picture.at(sweep.index) if sweep else picture.figure
+    if sweep and picture.moving:
+        content |= swept_frames(sweep, picture.moving)
+        _drop_what_never_moves(content["frames"], content["frames"][content["current"]])
     on_event = None if on_click is None else lambda click: on_click(click["point"])
     mount("chart", key, content | {"clickable": on_click is not None}, on_event)
 

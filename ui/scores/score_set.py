@@ -1,10 +1,13 @@
 """A set of score tables, with the results computed from them."""
 
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 from threading import Lock
 from typing import Any, Literal, TypeVar
+
+import streamlit as st
+from cachetools import LRUCache
 
 from fusion_core.scores.reading.description import Reading
 from fusion_core.scores.reading.development import describe_tables
@@ -33,7 +36,6 @@ class ScoreSet:
     development_reading: Reading | None = None
     enrolment_reading: Reading | None = None
     score_range: tuple[float, float] | None = None
-    _results: OrderedDict[Hashable, Any] = field(default_factory=OrderedDict, init=False, repr=False)
     _lock: Lock = field(default_factory=Lock, init=False, repr=False)
 
     @property
@@ -61,12 +63,31 @@ class ScoreSet:
         """What `compute` gives, remembered under `key`: a name and every setting that it depends on."""
         with self._lock:
             if key in self._results:
-                self._results.move_to_end(key)
                 return self._results[key]
         result = compute()
-        room = min(max(_TRIALS_IN_CACHE // len(self.trials), _FEWEST_RESULTS), _MOST_RESULTS)
         with self._lock:
             self._results[key] = result
-            while len(self._results) > room:
-                self._results.popitem(last=False)
         return result
+
+    def cached_with_progress(
+        self, key: Hashable, compute: Callable[[Callable[[float], None]], T], *, doing: str
+    ) -> T:
+        """As `cached`, for work that reports the share that it has done. A large table gets a bar."""
+        place = st.empty()
+
+        def show(done: float) -> None:
+            if self.is_large:
+                place.progress(min(done, 1.0), doing)
+
+        def start() -> T:
+            show(0.0)
+            return compute(show)
+
+        try:
+            return self.cached(key, start)
+        finally:
+            place.empty()
+
+    @cached_property
+    def _results(self) -> LRUCache[Hashable, Any]:
+        return LRUCache(min(max(_TRIALS_IN_CACHE // len(self.trials), _FEWEST_RESULTS), _MOST_RESULTS))

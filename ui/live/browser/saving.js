@@ -20,10 +20,10 @@ export function saveData(plot, content) {
       return axis?.title?.text || letter;
     };
     const [x, y] = [heading("x"), heading("y")];
-    if (trace.z) {
-      trace.z.forEach((row, i) => row.forEach((value, j) => add({ [x]: trace.x?.[j] ?? j, [y]: trace.y?.[i] ?? i, value })));
-    } else if (trace.meta?.columns) {
+    if (trace.meta?.columns) {
       for (const point of trace.customdata) add(Object.fromEntries(trace.meta.columns.map((name, i) => [name, point[i]])));
+    } else if (trace.z) {
+      trace.z.forEach((row, i) => row.forEach((value, j) => add({ [x]: trace.x?.[j] ?? j, [y]: trace.y?.[i] ?? i, value })));
     } else {
       trace.y?.forEach((value, i) => value !== null && add({ [x]: trace.x?.[i] ?? i, [y]: value }));
     }

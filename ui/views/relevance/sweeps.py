@@ -63,15 +63,9 @@ def swept(
 ) -> RelevanceSweep:
     """The protocol at each of the slider's values, with a progress bar if the table is large."""
     chosen = tuple(scores.trials.systems if systems is None else systems)
-    place = st.empty()
-
-    def compute() -> RelevanceSweep:
-        def show(done: float) -> None:
-            place.progress(done, "Fusing the trials for every r")
-
-        if scores.is_large:
-            show(0.0)
-        return sweep_relevance(
+    return scores.cached_with_progress(
+        ("sweep", chosen, relevance.values, tuple(methods), settings),
+        lambda progress: sweep_relevance(
             scores.trials.select(chosen),
             development=scores.development,
             enrolment=scores.enrolment,
@@ -79,13 +73,10 @@ def swept(
             methods=methods,
             settings=settings,
             max_trials=MAX_SWEPT_SCORES // max(len(chosen), 2),
-            progress=show if scores.is_large else None,
-        )
-
-    try:
-        return scores.cached(("sweep", chosen, relevance.values, tuple(methods), settings), compute)
-    finally:
-        place.empty()
+            progress=progress,
+        ),
+        doing="Fusing the trials for every r",
+    )
 
 
 def planes(

@@ -1,9 +1,8 @@
 """The scores behind the subsystem pictures, and what is computed from them, cached."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-
-import streamlit as st
 
 from fusion_core.errors import InputError
 from fusion_core.evaluation.conditions import CONDITIONS
@@ -48,24 +47,15 @@ class Study:
 def study_of(scores: ScoreSet, condition: str = "all5") -> Study:
     """P2's protocol under one of `CONDITIONS`, with a progress bar if the table is large."""
     chosen = CONDITIONS[condition]
-    place = st.empty()
 
-    def show(done: float) -> None:
-        if scores.is_large:
-            place.progress(done, "Fusing the trials")
-
-    def compute() -> Study:
-        show(0.0)
+    def compute(progress: Callable[[float], None]) -> Study:
         trials = chosen.narrowed(scores.trials, scores.enrolment)
         settings = Settings(strict_samples=chosen.strict_samples)
-        shares = SystemShares.of(trials, development=scores.development, settings=settings, progress=show)
+        shares = SystemShares.of(trials, development=scores.development, settings=settings, progress=progress)
         if chosen.strict_samples and shares.refusal:
             raise InputError(shares.refusal)
         systems = shares.trials.systems
         ranking = ranked_systems(systems, scores.development or shares.trials)
         return Study(shares, table_rows(systems, ranking=ranking), len(trials))
 
-    try:
-        return scores.cached(("subsystems", condition), compute)
-    finally:
-        place.empty()
+    return scores.cached_with_progress(("subsystems", condition), compute, doing="Fusing the trials")
