@@ -17,12 +17,15 @@ class Trials:
     `scores` is (N, R), finite float64, and `is_client` is (N,). `ids` holds the text columns that the
     data have, each of length N: `user` (the claimed identity), `probe`, `speaker` (who really spoke),
     `chapter` (the recording session), `sex`, `enrolment` (which of the user's models) and `side`.
+    `quality` holds numbers that describe each call and are not a system, such as `speech_seconds`, each
+    (N,) float64, with NaN where one is missing.
     """
 
     systems: tuple[str, ...]
     scores: Floats
     is_client: Booleans
     ids: Mapping[str, pd.Categorical] = field(default_factory=dict)
+    quality: Mapping[str, Floats] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.is_client)
@@ -30,7 +33,10 @@ class Trials:
     def take(self, rows: Booleans | Integers) -> Self:
         """These rows. Ids keep their categories, so their codes stay comparable."""
         ids = {name: column[rows] for name, column in self.ids.items()}
-        return replace(self, scores=self.scores[rows], is_client=self.is_client[rows], ids=ids)
+        quality = {name: column[rows] for name, column in self.quality.items()}
+        return replace(
+            self, scores=self.scores[rows], is_client=self.is_client[rows], ids=ids, quality=quality
+        )
 
     def select(self, systems: Sequence[str]) -> Self:
         """These systems' columns, in this order."""

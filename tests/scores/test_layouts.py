@@ -241,7 +241,7 @@ def test_numbers_that_are_not_scores():
     rows = [f"{n + 1},{n * 7},00{n % 3},3.{n},u,{n % 2},0.{n}5,{n * n}" for n in range(8)]
     reading = read_scores(named("a.csv", ["n,call_id,room,duration,user,label,speaker,whole", *rows]))
     assert reading.trials.systems == ("speaker", "whole")
-    assert "ignore: n, call_id, room, duration" in reading.describe()[0]
+    assert "ignore: n, call_id, room; quality: duration" in reading.describe()[0]
 
 
 def test_the_user_is_the_first_folder_that_differs():

@@ -2,9 +2,11 @@
 
 import csv
 import io
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -47,3 +49,12 @@ def test_the_template_survives_a_gzipped_file(tmp_path):
     assert (tmp_path / "a.csv.gz").read_bytes()[:2] == b"\x1f\x8b"
     assert read_scores(tmp_path / "a.csv.gz").trials.scores.tolist() == trials.scores.tolist()
     assert trials.systems == ("system_a", "system_b")
+
+
+@pytest.mark.parametrize("name", ["speech_seconds", "estimated_snr", "loudness"])
+def test_quality_reads_back_and_is_no_system(name):
+    trials = replace(read_scores(io.BytesIO(template())).trials, quality={name: np.r_[np.nan, 1:8] / 2})
+    again = read_scores(io.BytesIO(write_scores(trials))).trials
+    assert again.systems == trials.systems
+    kept = again.select(["system_b"]).take(np.array([3, 0]))
+    np.testing.assert_array_equal(kept.quality[name], [1.5, np.nan])

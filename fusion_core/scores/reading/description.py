@@ -50,7 +50,7 @@ class FileAccount:
                 f"{self.name} has {len(self.headings)} columns, which {','.join(roles)} does not describe. "
                 f"Give each column one of: {', '.join(ROLES)}."
             )
-        for role in set(roles) - {"score", "matrix", "ignore"}:
+        for role in set(roles) - {"score", "quality", "matrix", "ignore"}:
             if roles.count(role) > 1:
                 raise InputError(
                     f"{self.name}: only one column can be the {role}. Set the others to 'ignore'."

@@ -17,6 +17,7 @@ from fusion_core.scores.reading.values import Contents, plain
 TABLE = "Table with a header"
 # In a table with this prefix, nothing is inferred: it marks the systems, and other headings are roles.
 SYSTEM_PREFIX = "score: "
+QUALITY_PREFIX = "quality: "
 
 _LISTS = {"client-score", "impostor-score"}
 _CLAIMS = {"user", "enrolment"}
@@ -30,6 +31,8 @@ def layouts_by_header(header: Sequence[str], contents: Sequence[Contents]) -> tu
         marked = (
             "score"
             if heading.startswith(SYSTEM_PREFIX)
+            else "quality"
+            if heading.startswith(QUALITY_PREFIX)
             else word
             if word in (*ID_ROLES, "label")
             else "ignore"
@@ -68,7 +71,7 @@ def can_be(role: str, column: Contents) -> bool:
     """Whether a column's cells allow a role. A column of fractions named "speaker" is a system."""
     if role == "label":
         return column.labels
-    if role in SCORE_ROLES:
+    if role in (*SCORE_ROLES, "quality"):
         return column.numbers
     if role == "system":
         return not (column.numbers or column.empty)
@@ -93,7 +96,7 @@ def _named_roles(words: Sequence[str], contents: Sequence[Contents], names: Mapp
             and (can_be(role, contents[i]) or (word.startswith("user") and contents[i].fractions))
         ]
         found.sort(key=lambda index: ranks[words[index]])
-        for index in found if role in ("score", "ignore") else found[:1]:
+        for index in found if role in ("score", "quality", "ignore") else found[:1]:
             roles[index] = role
     return roles
 

@@ -55,6 +55,7 @@ def join(parts: Sequence[Part], left_out: Counter[str]) -> Part:
         joined = replace(
             left,
             ids={**right.ids, **left.ids},
+            quality={**right.quality, **left.quality},
             labels=_agreed_labels(left, right),
             systems=left.systems + right.systems,
             scores=left.scores + right.scores,

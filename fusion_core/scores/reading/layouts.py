@@ -12,6 +12,7 @@ ROLES = {
     "speaker": "who really spoke, which gives the label if no column does",
     "chapter": "the recording session",
     "sex": "the speaker's sex",
+    "quality": "a number that describes the call, such as its length or signal-to-noise ratio",
     "attack": "the kind of spoof, empty for real speech",
     "system": "which system gave the row's score, in a table with one score a row",
     "client-score": "scores of client trials only",
@@ -83,8 +84,10 @@ COLUMN_NAMES = {
     "impostor-score": "impostor imposter nontarget impostorscores imposterscores nontargetscores impostors "
     "nonmated",
     "score": "score scores llr similarity",
-    "ignore": "id index idx row rownumber no nr number unnamed0 fold split age duration length snr date time "
-    "timestamp speechduration durations durationsec durationseconds snrdb year channel threshold attack "
+    "quality": "quality speechseconds estimatedsnr duration durations speechduration durationsec "
+    "durationseconds snr snrdb",
+    "ignore": "id index idx row rownumber no nr number unnamed0 fold split age length date time "
+    "timestamp year channel threshold attack "
     "attempt repetition level0 unnamed01 " + " ".join(DECISIONS),
 }
 

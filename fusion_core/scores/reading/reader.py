@@ -156,7 +156,8 @@ def _as_trials(part: Part) -> Trials:
         if ids["user"].dictionary.equals(ids["enrolment"].dictionary):
             del ids["enrolment"]
     categories = {role: _categorical(column) for role, column in ids.items()}
-    return Trials(part.systems, np.column_stack(part.scores), np.asarray(part.labels) == CLIENT, categories)
+    is_client = np.asarray(part.labels) == CLIENT
+    return Trials(part.systems, np.column_stack(part.scores), is_client, categories, part.quality)
 
 
 def _categorical(ids: pa.DictionaryArray) -> pd.Categorical:

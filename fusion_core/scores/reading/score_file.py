@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Self
 
@@ -15,7 +15,7 @@ from fusion_core.arrays import Booleans, Floats, Integers
 from fusion_core.errors import InputError
 from fusion_core.scores.reading import limits, values
 from fusion_core.scores.reading.cells import Table
-from fusion_core.scores.reading.headings import SYSTEM_PREFIX, TABLE
+from fusion_core.scores.reading.headings import QUALITY_PREFIX, SYSTEM_PREFIX, TABLE
 from fusion_core.scores.reading.layouts import ID_ROLES, Layout
 from fusion_core.scores.reading.values import CLIENT, IMPOSTOR, SPOOF, UNLABELLED
 
@@ -36,6 +36,7 @@ class Part:
     labels: Integers | None
     systems: tuple[str, ...]
     scores: tuple[Floats, ...]
+    quality: Mapping[str, Floats] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -52,6 +53,7 @@ class Part:
             ids={role: column.take(rows) for role, column in self.ids.items()},
             labels=None if self.labels is None else self.labels[rows],
             scores=tuple(column[rows] for column in self.scores),
+            quality={name: column[rows] for name, column in self.quality.items()},
         )
 
 
@@ -75,6 +77,12 @@ def read_part(table: Table, layout: Layout) -> Part:
         scores = pool.map(lambda index: _read_scores(table, index, labels), systems)
         named_ids = dict(zip([role for role in ID_ROLES if role in roles], ids, strict=True))
         part = Part(table.name, table.lines, named_ids, labels, _system_names(table, layout), tuple(scores))
+    quality = {
+        table.heading(index).removeprefix(QUALITY_PREFIX): _read_scores(table, index, labels)
+        for index, role in enumerate(roles)
+        if role == "quality"
+    }
+    part = replace(part, quality=quality)
     if labels is None and "speaker" in roles and {"user", "enrolment"} & set(roles):
         part = replace(part, labels=_compare_identities(part))
     if "attack" in roles and part.labels is not None:
