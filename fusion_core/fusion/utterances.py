@@ -55,6 +55,29 @@ def fused_scores(
     return fuse_frames(paired, weights).mean(axis=-1)
 
 
+def scores_by_prior(
+    streams: Floats, prior_scores: Sequence[float], prior_variance: float
+) -> dict[UtteranceMethod, Floats]:
+    """Each method's fused score of (K, T) streams at each prior score."""
+    # A few priors at a time, so that half an hour of frames needs little memory.
+    batches = np.array_split(prior_scores, min(len(prior_scores), 1 + streams.size // 4000))
+    scores = {}
+    for method in UTTERANCE_METHODS:
+        paired = arrange(streams, method=method)
+        scores[method] = np.concatenate(
+            [
+                fused_scores(paired, method=method, prior_score=batch, prior_variance=prior_variance)
+                for batch in batches
+            ]
+        )
+    return scores
+
+
+def even_streams(streams: Sequence[Floats]) -> Floats:
+    """(K, T) streams that can be sorted: an odd number is cut again, into two, as P1's footnote allows."""
+    return equalise_lengths(np.array_split(np.concatenate(streams), 2) if len(streams) % 2 else streams)
+
+
 def equalise_lengths(streams: Sequence[Floats]) -> Floats:
     """Move the longer streams' tails to the ends of the shorter ones (P1 section 2).
 

@@ -13,11 +13,11 @@ from fusion_core.audio.handsets import HANDSETS
 from fusion_core.audio.samples import RATE, seconds, wav_bytes
 from fusion_core.cli import main
 from fusion_core.errors import InputError
+from fusion_core.experiments.corpus.pieces import cut_speech
 from fusion_core.experiments.corpus.speakers import read_corpus
 from fusion_core.experiments.runner import Runner
 from fusion_core.experiments.sorted import models, scoring
 from fusion_core.experiments.sorted import run as experiment
-from fusion_core.experiments.sorted.trials import cut_speech
 from fusion_core.experiments.sorted_results import PER_SPEAKER, SYSTEMS, load_run, paper_table
 from fusion_core.fusion.prior_adaptation import PriorAdaptation, fit_impostor_odds
 from fusion_core.fusion.utterances import UTTERANCE_METHODS

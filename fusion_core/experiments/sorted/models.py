@@ -11,9 +11,10 @@ from fusion_core.audio.features import speech_features
 from fusion_core.audio.handsets import HANDSETS, phone_line
 from fusion_core.audio.samples import seconds
 from fusion_core.errors import InputError
+from fusion_core.experiments.corpus.pieces import Piece, cut_speech, first_pieces
 from fusion_core.experiments.corpus.speakers import Speaker
+from fusion_core.experiments.corpus.stretches import Use
 from fusion_core.experiments.runner import Runner
-from fusion_core.experiments.sorted.trials import Piece, Use, cut_speech, first_pieces
 from fusion_core.fusion.utterances import enrolment_prior
 from fusion_core.models.gmm import Gmm, frame_log_likelihoods, train_gmm
 from fusion_core.systems.supervector_system import Embedding, SupervectorSystem, train_supervector_system
@@ -94,7 +95,7 @@ def train_background(speakers: list[Speaker], runner: Runner, seed: int) -> tupl
     handsets = runner.map(_train_handset, list(HANDSETS), sample, ubm, seed, description="Learning handsets")
     recordings = [[piece.samples for piece in pieces] for pieces in by_speaker]
     (best,) = runner.map(_train_best, [recordings], seed, description="Training our best system")
-    uses = [piece.record("background") for pieces in by_speaker for piece in pieces]
+    uses = [piece.used("background", "background") for pieces in by_speaker for piece in pieces]
     return Background(ubm, [speech_features(samples) for samples in sample], handsets, best), uses
 
 
@@ -140,7 +141,7 @@ def _enrol(speaker: Speaker, background: Background, seed: int) -> tuple[Client 
         smoothed=_with_prior(smoothed, utterances, background),
         embedding=background.best.enrol(recordings),
         has_other_chapter=speech.tests[0][0].utterance.chapter not in chapters,
-        uses=[piece.record("enrolment") for piece in speech.enrolment],
+        uses=[piece.used(speaker.role, "enrolment") for piece in speech.enrolment],
     )
     return client, speech.problems
 

@@ -11,6 +11,7 @@ from fusion_core.audio.handsets import HANDSETS
 from fusion_core.errors import InputError
 from fusion_core.experiments import sorted_results as results
 from fusion_core.experiments.corpus.speakers import Corpus, read_corpus
+from fusion_core.experiments.corpus.stretches import save_uses
 from fusion_core.experiments.runner import Runner
 from fusion_core.experiments.sorted.models import enrol_clients, train_background
 from fusion_core.experiments.sorted.scoring import Scored, choose_adaptation, score_trials
@@ -20,7 +21,6 @@ from fusion_core.experiments.sorted.summary import (
     identification_rates,
     prior_sweep,
 )
-from fusion_core.experiments.sorted.trials import Use
 from fusion_core.reporting.sorted_run import MEASURE_WORDS, conclusion
 from fusion_core.scores.trials import Trials
 from fusion_core.scores.writer import save_scores
@@ -81,7 +81,7 @@ def _run(corpus: Corpus, out: Path, runner: Runner, seed: int) -> None:
     }
     sweep = prior_sweep(scored, mean_prior["score"])
     enrolment_uses = [use for client in enrolled for use in client.uses]
-    _save_uses([*background_uses, *enrolment_uses, *development_uses, *scored.uses], corpus, out)
+    save_uses([*background_uses, *enrolment_uses, *development_uses, *scored.uses], out)
     save_scores(_as_trials(scored), out / "scores.csv.gz")
     np.savez_compressed(out / results.SWEEP_FILE, format_version=results.FORMAT_VERSION, **sweep)
     (out / results.SUMMARY_FILE).write_text(json.dumps(summary, indent=1, allow_nan=False) + "\n", "utf-8")
@@ -94,12 +94,6 @@ def _require_clients(count: int, corpus: Corpus) -> None:
             f"The experiment needs 2 or more evaluation speakers with about 30 s of speech each, and "
             f"{corpus.name} has {count}. {remedy}"
         )
-
-
-def _save_uses(uses: list[Use], corpus: Corpus, out: Path) -> None:
-    roles = {speaker.id: speaker.role for speaker in corpus.speakers}
-    lines = ",\n".join(json.dumps({"role": roles[str(use["speaker"])], **use}) for use in uses)
-    (out / "utterances.json").write_text(f"[\n{lines}\n]\n", "utf-8")
 
 
 def _as_trials(scored: Scored) -> Trials:

@@ -15,16 +15,16 @@ from numpy.typing import NDArray
 from fusion_core.arrays import Booleans, Floats
 from fusion_core.audio.features import speech_features
 from fusion_core.audio.handsets import HANDSETS, phone_line
-from fusion_core.experiments.corpus.speakers import Speaker
-from fusion_core.experiments.runner import Runner
-from fusion_core.experiments.sorted.models import Background, Client, Voice
-from fusion_core.experiments.sorted.trials import (
+from fusion_core.experiments.corpus.pieces import (
     TESTS_PER_IMPOSTOR,
     Piece,
-    Use,
     cut_speech,
     speaker_generator,
 )
+from fusion_core.experiments.corpus.speakers import Speaker
+from fusion_core.experiments.corpus.stretches import Use
+from fusion_core.experiments.runner import Runner
+from fusion_core.experiments.sorted.models import Background, Client, Voice
 from fusion_core.experiments.sorted_results import (
     BEST,
     LOW_PRIOR,
@@ -199,7 +199,7 @@ def _development_streams(
         voices = [client.paper for client in claimed]
         lines = [call.streams(voices, background) for call in _calls(pieces, background, generator)]
         tests.append((np.array([client.speaker.id == speaker.id for client in claimed]), lines))
-        uses += _uses(pieces, number)
+        uses += _uses(speaker, pieces, number)
     return tests, uses
 
 
@@ -226,7 +226,7 @@ def _score_speaker(
                 ladder={step: values.T for step, values in ladder.items()},
                 swept=swept,
                 identified=np.array([[call.taken_for] for call in calls]),
-                uses=_uses(pieces, number),
+                uses=_uses(speaker, pieces, number),
             )
         )
     return tests, speech.problems
@@ -262,8 +262,8 @@ def _claimed(speaker: Speaker, number: int, clients: list[Client], *, clients_po
     return [client for client in clients if client.speaker.id == speaker.id]
 
 
-def _uses(pieces: Sequence[Piece], number: int) -> list[Use]:
-    return [piece.record(f"test {number + 1}") for piece in pieces]
+def _uses(speaker: Speaker, pieces: Sequence[Piece], number: int) -> list[Use]:
+    return [piece.used(speaker.role, f"test {number + 1}") for piece in pieces]
 
 
 def _calls(
