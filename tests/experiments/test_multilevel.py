@@ -42,6 +42,7 @@ def small_run(shared, tmp_path_factory):
     soundfile.write(corpus / folders[0].name / "0-silent.wav", np.zeros(48000), 16000)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LOKY_MAX_CPU_COUNT", "1")
+        patch.setenv("FUSION_LAB_KEEP_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setattr(speech, "recognise_phones", random_tokens)
         patch.setattr(speech, "recognise_words", random_tokens)
         yield corpus, out, run.run(corpus, out, seed=0)

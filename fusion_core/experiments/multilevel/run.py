@@ -1,11 +1,7 @@
 """P2's experiment (section 4) on any corpus: `fusion-lab experiment multilevel`."""
 
 import json
-import warnings
-from importlib import import_module
 from pathlib import Path
-
-from threadpoolctl import threadpool_limits
 
 from fusion_core.experiments.corpus.speakers import read_corpus
 from fusion_core.experiments.multilevel.hearing import hear_background, hear_corpus
@@ -20,17 +16,11 @@ from fusion_core.systems.levels.recognisers import require_extra
 def run(corpus: Path, out: Path, *, seed: int = 0) -> str:
     """Run the experiment, write its results into `out`, and return the main ones as a table."""
     require_extra()
-    with Runner(out, keep=True) as runner, warnings.catch_warnings():
-        # joblib takes the recognisers' 300 MB for a leak and restarts the worker, which loses nothing.
-        warnings.filterwarnings("ignore", message="A worker stopped while some jobs")
+    with Runner(out) as runner:
         listed = read_corpus(corpus, runner, seed=seed)
         protocol, heard = hear_corpus(listed, runner, seed=seed)
-        # On one thread, sums are taken in the same order on any number of cores. The limit reaches only
-        # libraries that are already loaded.
-        import_module("sklearn.mixture")
-        with threadpool_limits(1):
-            background = hear_background(protocol.background, heard, runner, seed=seed)
-            tables = score_protocol(protocol, heard, background, seed=seed)
+        background = hear_background(protocol.background, heard, runner, seed=seed)
+        tables = score_protocol(protocol, heard, background, seed=seed)
     for name, trials in tables.items():
         save_scores(trials, out / f"{name}.csv.gz")
     _save_uses(protocol, out / "utterances.json")
@@ -38,10 +28,7 @@ def run(corpus: Path, out: Path, *, seed: int = 0) -> str:
     summary = summarise(listed, protocol, tables, evaluations, seed=seed)
     summary |= {"not_measured": refusals, "skipped": runner.skipped}
     (out / "summary.json").write_text(json.dumps(summary, indent=1, allow_nan=False) + "\n", "utf-8")
-    return (
-        f"{results_text(evaluations, refusals)}\n\n{runner.cache} makes a rerun quick. It holds features "
-        "and words of these voices: delete it before you share the results."
-    )
+    return results_text(evaluations, refusals)
 
 
 def _save_uses(protocol: Protocol, path: Path) -> None:
