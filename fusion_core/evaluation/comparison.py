@@ -94,8 +94,7 @@ def _compare(title: str, fused: FusedTrials, settings: Settings) -> Comparison:
     trials, users = fused.trials, user_count(fused.trials)
     clients = int(np.count_nonzero(trials.is_client))
     impostors = len(trials) - clients
-    units = trials.ids["user"].codes if users >= remarks.MIN_RESAMPLED_USERS else None
-    resampler = UserResampler(trials.is_client, units, seed=settings.seed)
+    resampler = UserResampler.of(trials, seed=settings.seed)
 
     def measure(name: str, label: str, scores: Floats) -> Result:
         estimate, ordered = resampler.eer_with_scores(scores)

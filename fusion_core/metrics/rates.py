@@ -5,7 +5,7 @@ Rates are fractions. A higher score means client, and a score equal to the thres
 
 from bisect import bisect_left
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -97,6 +97,15 @@ def error_rates(*, client: ArrayLike, impostor: ArrayLike, thresholds: ArrayLike
     return SortedScores.of(client=client, impostor=impostor).rates(thresholds)
 
 
+def crossing_rate(before: tuple[Any, Any], after: tuple[Any, Any], *, whole: int = 1) -> Any:
+    """Where the line between two (miss, false accept) points meets miss = false accept.
+
+    Takes numbers or arrays. Counts out of `whole` stay exact until the one division.
+    """
+    short, over = before[1] - before[0], after[0] - after[1]
+    return (before[0] * over + after[0] * short) / ((short + over) * whole)
+
+
 def _checked(values: ArrayLike, name: str) -> Floats:
     try:
         scores = np.asarray(values, dtype=float).ravel()
@@ -149,11 +158,9 @@ class _Window:
             after += scores[first_past : first_past + 1].tolist()
         # The rates cross in the step that rejects the scores equal to `last`.
         last = max(before)
-        miss, false_accept = self.errors(last)
-        next_miss, next_false_accept = self.errors(last, accept_equal=False)
-        short, over = false_accept - miss, next_miss - next_false_accept
-        rate = (miss * over + next_miss * short) / ((short + over) * self.clients * self.impostors)
-        if short <= over or not after:
+        start, end = self.errors(last), self.errors(last, accept_equal=False)
+        rate = crossing_rate(start, end, whole=self.clients * self.impostors)
+        if start[1] - start[0] <= end[0] - end[1] or not after:
             return EqualError(rate, last)
         following = min(after)
         middle = last / 2 + following / 2

@@ -6,9 +6,7 @@ from fusion_core.evaluation.methods import METHODS
 from fusion_core.evaluation.protocol import FOLDS, shared_users, user_count
 from fusion_core.evaluation.results import ENOUGH_ERRORS, Comparison, Gain, Result
 from fusion_core.evaluation.tables import Tables
-
-# With fewer users than this, resampling them says nothing, and trials are resampled instead.
-MIN_RESAMPLED_USERS = 5
+from fusion_core.metrics.intervals import MIN_RESAMPLED_USERS
 
 
 def conclusion(comparisons: Sequence[Comparison]) -> str:
