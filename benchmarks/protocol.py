@@ -13,7 +13,7 @@ import numpy as np
 
 from benchmarks.timing import best_time, compare
 from fusion_core.arrays import Floats, Integers
-from fusion_core.evaluation.comparison import evaluate
+from fusion_core.assessment import evaluate
 from fusion_core.evaluation.sweep import RELEVANCES, sweep_relevance
 from fusion_core.scores.reading.reader import read_scores
 from fusion_core.scores.simulated import simulate_population

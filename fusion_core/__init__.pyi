@@ -1,7 +1,7 @@
+from .assessment import evaluate as evaluate
 from .audio.decoding import read_recording as read_recording
 from .audio.handsets import phone_line as phone_line
 from .errors import InputError as InputError
-from .evaluation.comparison import evaluate as evaluate
 from .evaluation.fused import fuse_trials as fuse_trials
 from .evaluation.results import Evaluation as Evaluation
 from .evaluation.sweep import sweep_relevance as sweep_relevance

@@ -1,6 +1,7 @@
-"""`evaluate`: every system and every fusion method that a table of trials can support."""
+"""The measuring behind `evaluate`: every system and every fusion method that a table of trials can support."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,16 +9,21 @@ from fusion_core.arrays import Floats
 from fusion_core.errors import InputError
 from fusion_core.evaluation.fused import FusedTrials
 from fusion_core.evaluation.methods import METHODS, learned_variation, suitable_fits
-from fusion_core.evaluation.protocol import Progress, Protocol, Training, user_count
-from fusion_core.evaluation.results import Comparison, Evaluation, Histogram, Result
+from fusion_core.evaluation.protocol import (
+    Progress,
+    Protocol,
+    Training,
+    shared_users,
+    unenrolled_users,
+    user_count,
+)
+from fusion_core.evaluation.results import Comparison, Findings, Histogram, Knowledge, Result
 from fusion_core.evaluation.tables import Tables
 from fusion_core.metrics.costs import miss_at_false_accept, sorted_costs
 from fusion_core.metrics.curves import thinned_curve
 from fusion_core.metrics.intervals import UserResampler
 from fusion_core.metrics.rates import SortedScores
-from fusion_core.reporting import remarks
-from fusion_core.scores.trials import Trials
-from fusion_core.settings import PAPER_SETTINGS, Settings
+from fusion_core.settings import Settings
 
 FALSE_ACCEPT_RATES = (0.1, 0.01, 0.001)
 HISTOGRAM_BINS = 60
@@ -25,21 +31,8 @@ HISTOGRAM_BINS = 60
 _HISTOGRAM_TAIL = 0.005
 
 
-def evaluate(
-    trials: Trials,
-    *,
-    development: Trials | None = None,
-    enrolment: Trials | None = None,
-    settings: Settings = PAPER_SETTINGS,
-    progress: Progress | None = None,
-) -> Evaluation:
-    """Measure each of the trials' systems, and each way of fusing them.
-
-    `development` holds other users' trials; without it, users are cross-validated. `enrolment` holds the
-    scores that each user's enrolment alone gives. `progress` is called with the fraction done. A method
-    that the data cannot support is left out, with a note on what it needs.
-    """
-    tables = Tables.of(trials, development, enrolment)
+def compare_methods(tables: Tables, settings: Settings, progress: Progress | None = None) -> Findings:
+    """Measure each system and each method. A method that the data cannot support is left out."""
     tell = progress or (lambda fraction: None)
     refusals: dict[str, str] = {}
     runs: list[FusedTrials] = []
@@ -53,7 +46,7 @@ def evaluate(
     except InputError as error:
         refusals |= {name: str(error) for name in methods if METHODS[name].personal}
         learned = {}
-    if not runs or len(runs[0].trials) < len(trials):
+    if not runs or len(runs[0].trials) < len(tables.trials):
         runs.insert(
             0, _fuse_everyone(tables, settings, [name for name in methods if not METHODS[name].personal])
         )
@@ -63,12 +56,16 @@ def evaluate(
     for title, fused in zip(("All trials", "Trials with personal samples"), runs, strict=False):
         comparisons.append(_compare(title, fused, settings))
         tell(0.7 + 0.3 * len(comparisons) / len(runs))
-    notes = (
-        *remarks.result_notes(comparisons),
-        *remarks.refusal_notes(refusals),
-        *remarks.protocol_notes(tables, comparisons),
+    return Findings(
+        settings=settings,
+        comparisons=tuple(comparisons),
+        learned_relevance=learned,
+        left_out=tables.redundant_systems(),
+        refusals=refusals,
+        has_development=tables.development is not None,
+        shared_users=shared_users(tables),
+        unenrolled_users=unenrolled_users(tables),
     )
-    return Evaluation(settings, tuple(comparisons), learned, notes, remarks.conclusion(comparisons))
 
 
 def _fuse_everyone(tables: Tables, settings: Settings, methods: list[str]) -> FusedTrials:
@@ -120,8 +117,14 @@ def _compare(title: str, fused: FusedTrials, settings: Settings) -> Comparison:
         while name in METHODS or (name != system and name in trials.systems):
             name += " (system)"
         results[name] = measure(name, name, scores)
+        if results[name].is_reversed:
+            results[name] = replace(results[name], flipped=measure(name, f"{name} (sign reversed)", -scores))
     for name, scores in fused.scores.items():
-        results[name] = measure(name, METHODS[name].label_at(settings.relevance), scores)
+        method = METHODS[name]
+        knows: Knowledge | None = (
+            "personal samples" if scores.ndim > 1 else "enrolment scores" if method.needs_enrolment else None
+        )
+        results[name] = replace(measure(name, method.label_at(settings.relevance), scores), knows=knows)
     return Comparison(title, clients, impostors, users, results, fused)
 
 

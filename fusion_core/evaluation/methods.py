@@ -11,7 +11,7 @@ import numpy as np
 
 from fusion_core.errors import InputError
 from fusion_core.evaluation.draws import Sampler
-from fusion_core.evaluation.protocol import Fit, Rule, Training, evenly
+from fusion_core.evaluation.protocol import Fit, Rule, Training, each_class_evenly
 from fusion_core.evaluation.tables import Tables
 from fusion_core.fusion.adapted import ScoreModel, adapt, fit_global, fused_score
 from fusion_core.fusion.baselines import fit_logistic, fit_normalised_sum, normalise_for_user
@@ -20,6 +20,8 @@ from fusion_core.metrics.rates import eer
 
 # Development trials of each class that are normalised to train the rule which follows Z-norm.
 _NORMALISED_TRIALS = 4000
+# Development trials of each class that train logistic fusion: more would not move its few weights.
+_LOGISTIC_TRIALS = 50_000
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,8 @@ def _sum(training: Training) -> Rule:
 
 
 def _logistic(training: Training) -> Rule:
-    rule = fit_logistic(training.trials.scores, training.trials.is_client)
+    trials = training.trials.take(each_class_evenly(training.trials.is_client, _LOGISTIC_TRIALS))
+    rule = fit_logistic(trials.scores, trials.is_client)
     return lambda block: rule(block.scores)
 
 
@@ -101,8 +104,7 @@ def _user_normalised(training: Training) -> Rule:
     usable = sampler.testable()
     if not usable.any():
         raise InputError(f"it needs a development user with {settings.impostor_samples + 1} impostor trials")
-    classes = (np.flatnonzero(usable & side) for side in (trials.is_client, ~trials.is_client))
-    rows = np.concatenate([evenly(each, _NORMALISED_TRIALS) for each in classes])
+    rows = np.flatnonzero(usable)[each_class_evenly(trials.is_client[usable], _NORMALISED_TRIALS)]
     samples = sampler.local_models(rows, 1, np.random.default_rng(settings.seed)).impostor
     model = fit_global(normalise_for_user(trials.scores[rows], samples, crowd)[0], trials.is_client[rows])
     return lambda block: fused_score(normalise_for_user(block.scores, block.local.impostor, crowd), model)

@@ -181,6 +181,11 @@ def evenly(rows: Integers, count: int) -> Integers:
     return rows if len(rows) <= count else rows[np.arange(count) * len(rows) // count]
 
 
+def each_class_evenly(is_client: Booleans, count: int) -> Integers:
+    """At most `count` rows of each class, evenly spaced: the clients' first."""
+    return np.concatenate([evenly(np.flatnonzero(side), count) for side in (is_client, ~is_client)])
+
+
 def user_count(trials: Trials) -> int:
     """How many users have a trial. Without a user column, none."""
     return len(_present_users(trials))
@@ -191,6 +196,13 @@ def shared_users(tables: Tables) -> int:
     if tables.development is None:
         return 0
     return len(np.intersect1d(_present_users(tables.trials), _present_users(tables.development)))
+
+
+def unenrolled_users(tables: Tables) -> int:
+    """How many users have trials but are missing from the enrolment scores, if there are any."""
+    if tables.enrolment is None:
+        return 0
+    return len(np.setdiff1d(_present_users(tables.trials), _present_users(tables.enrolment)))
 
 
 def _present_users(trials: Trials) -> Integers:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, Literal
 
 from fusion_core.arrays import Floats
 from fusion_core.evaluation.fused import FusedTrials
@@ -16,6 +16,9 @@ from fusion_core.settings import Settings
 FORMAT_VERSION = 1
 # The "rule of 30": from this many errors, a rate is within 30% of the truth nine times in ten.
 ENOUGH_ERRORS = 30
+_RIVALS = (("learned", "adapted"), ("adapted", "best_adapted"))
+
+Knowledge = Literal["personal samples", "enrolment scores"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +35,8 @@ class Result:
     """The figures of one system or one fusion method.
 
     `errors` counts the scarcer kind of error at the EER. `miss_at` maps a false-accept rate to the miss
-    rate there, or to `None` if the impostor trials are too few to show so small a rate.
+    rate there, or to `None` if the impostor trials are too few to show so small a rate. `knows` is what a method
+    is told about each user, if anything. `flipped` holds a reversed system's figures with its sign changed.
     """
 
     name: str
@@ -45,6 +49,8 @@ class Result:
     miss_at: Mapping[float, float | None]
     curve: DetCurve
     histogram: Histogram
+    knows: Knowledge | None = None
+    flipped: "Result | None" = None
 
     @property
     def is_reversed(self) -> bool:
@@ -93,6 +99,11 @@ class Gain:
         """Whether both results rest on so few errors that the interval itself is in doubt."""
         return self.result.has_few_errors and self.baseline.has_few_errors
 
+    @property
+    def has_same_knowledge(self) -> bool:
+        """Whether both sides are told the same about each user. If not, the rule alone is not what gains."""
+        return self.result.knows == self.baseline.knows
+
     def figures(self) -> dict[str, Any]:
         """The numbers, flat: a row of a table."""
         times = self.ratio
@@ -104,6 +115,7 @@ class Gain:
             "ratio_high": times.high,
             "beyond_noise": self.is_beyond_noise,
             "few_errors": self.has_few_errors,
+            "same_knowledge": self.has_same_knowledge,
         }
 
 
@@ -122,21 +134,28 @@ class Comparison:
     fused: FusedTrials
 
     @property
-    def best_system(self) -> Result:
-        """The single system with the lowest EER."""
-        return min(
-            (each for each in self.results.values() if not each.is_fusion), key=lambda each: each.eer.value
+    def ranking(self) -> list[Result]:
+        """The results from best to worst. Of equals the simplest is first: a system before a fusion.
+
+        A trained fusion learns each system's sign, so a reversed system competes with its sign changed.
+        """
+        return sorted(
+            (each.flipped or each for each in self.results.values()), key=lambda each: each.eer.value
         )
 
     @property
+    def best_system(self) -> Result:
+        """The first single system in the ranking."""
+        return next(each for each in self.ranking if not each.is_fusion)
+
+    @property
     def gains(self) -> list[Gain]:
-        """Every method against the best system and against global fusion; the learned r against the fixed."""
+        """Every method against the best system and against global fusion, and then against its closest rivals."""
         methods = [each for each in self.results.values() if each.is_fusion]
         baselines = [self.best_system, *(each for each in methods if each.name == "global")]
         gains = [Gain(each, baseline) for baseline in baselines for each in methods if each is not baseline]
-        if {"learned", "adapted"} <= self.results.keys():
-            gains.append(Gain(self.results["learned"], self.results["adapted"]))
-        return gains
+        rivals = (pair for pair in _RIVALS if set(pair) <= self.results.keys())
+        return gains + [Gain(self.results[name], self.results[rival]) for name, rival in rivals]
 
     def sorted_scores(self, name: str) -> SortedScores:
         """The scores behind one of the results, with a method's draws pooled."""
@@ -156,23 +175,36 @@ class Comparison:
 
 
 @dataclass(frozen=True, eq=False)
-class Evaluation:
-    """Everything that `evaluate` found.
+class Findings:
+    """The facts of an evaluation.
 
     The first comparison covers all the trials. If the methods with personal samples can use only some,
     a second measures everything again on those. `learned_relevance` is by system and then by class.
+    `left_out` says why a system was not fused, and `refusals` what a method that did not run needs.
+    `shared_users` have development trials too, and `unenrolled_users` are missing from the enrolment scores.
     """
 
     settings: Settings
     comparisons: tuple[Comparison, ...]
     learned_relevance: Mapping[str, Mapping[str, float]]
-    notes: tuple[str, ...]
-    conclusion: str
+    left_out: Mapping[str, str]
+    refusals: Mapping[str, str]
+    has_development: bool
+    shared_users: int
+    unenrolled_users: int
 
     @property
     def main(self) -> Comparison:
         """The comparison with the most methods, on which the conclusion rests."""
         return self.comparisons[-1]
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation(Findings):
+    """What `evaluate` returns: the findings, with what to beware of and what is best in plain words."""
+
+    notes: tuple[str, ...]
+    conclusion: str
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values for strict JSON, in which a number that is not finite is written as text.

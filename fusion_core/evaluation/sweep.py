@@ -10,12 +10,11 @@ from fusion_core.arrays import Floats
 from fusion_core.errors import InputError
 from fusion_core.evaluation.fused import FusedTrials
 from fusion_core.evaluation.methods import suitable_fits
-from fusion_core.evaluation.protocol import Progress, Protocol, Rule, Training, user_count
+from fusion_core.evaluation.protocol import Block, Progress, Protocol, Rule, Training, user_count
 from fusion_core.evaluation.tables import Tables
-from fusion_core.fusion.relevance_sweep import fused_scores_by_relevance
+from fusion_core.fusion.adapted import Gaussian, ScoreModel, adapt, fused_score
 from fusion_core.metrics.curves import DetCurve, thinned_curve
 from fusion_core.metrics.rates import SortedScores, eer
-from fusion_core.reporting.remarks import left_out_notes, refusal_notes
 from fusion_core.scores.trials import Trials
 from fusion_core.settings import PAPER_SETTINGS, Settings
 
@@ -34,7 +33,7 @@ _CURVE_STEP = 0.1
 class RelevanceSweep:
     """Adapted fusion's EER and DET curve at each relevance factor, and other EERs on the same trials.
 
-    The counts are of the trials tested, out of `given_trials`.
+    The counts are of the trials tested, out of `given_trials`. `left_out` and `refusals` are as in `Findings`.
     """
 
     relevances: tuple[float, ...]
@@ -47,7 +46,8 @@ class RelevanceSweep:
     impostor_trials: int
     users: int
     given_trials: int
-    notes: tuple[str, ...]
+    left_out: Mapping[str, str]
+    refusals: Mapping[str, str]
 
     @property
     def best_relevance(self) -> float:
@@ -81,7 +81,7 @@ def sweep_relevance(
     tables = Tables.of(trials, development, enrolment)
 
     def fit_all(training: Training) -> Rule:
-        return lambda block: fused_scores_by_relevance(block.scores, block.local, training.crowd, relevances)
+        return lambda block: _fuse_at_each(relevances, block, training.crowd)
 
     try:
         protocol = Protocol.with_samples(tables, settings)
@@ -115,5 +115,19 @@ def sweep_relevance(
         impostor_trials=impostors,
         users=user_count(fused.trials),
         given_trials=len(trials),
-        notes=(*left_out_notes(tables), *refusal_notes(fused.refusals)),
+        left_out=tables.redundant_systems(),
+        refusals=fused.refusals,
+    )
+
+
+def _fuse_at_each(relevances: Sequence[float], block: Block, crowd: ScoreModel) -> Floats:
+    """(A, draws, n) adapted scores at A relevance factors. Single precision halves the time."""
+    scores, local, crowd = block.scores.astype(np.float32), _single(block.local), _single(crowd)
+    return np.array([fused_score(scores, adapt(local, crowd, relevance=float(r))) for r in relevances])
+
+
+def _single(model: ScoreModel) -> ScoreModel:
+    classes = (model.client, model.impostor)
+    return ScoreModel(
+        *(Gaussian(g.mean.astype(np.float32), g.variance.astype(np.float32), g.count) for g in classes)
     )

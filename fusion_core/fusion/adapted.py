@@ -67,9 +67,14 @@ def adapt_gaussian(local: Gaussian, crowd: Gaussian, coefficient: float | Floats
     is the same value, written as a sum of positive terms, and floored at `VARIANCE_FLOOR`.
     """
     shift = local.mean - crowd.mean
-    mean = crowd.mean + coefficient * shift
-    variance = coefficient * local.variance + (1 - coefficient) * (crowd.variance + coefficient * shift**2)
-    return Gaussian(mean, variance.clip(VARIANCE_FLOOR * crowd.variance, np.inf), local.count)
+    mean = coefficient * shift
+    # In place, because a page waits for this at dozens of coefficients.
+    variance = mean * shift
+    variance += crowd.variance
+    variance *= 1 - coefficient
+    variance += coefficient * local.variance
+    mean += crowd.mean
+    return Gaussian(mean, variance.clip(VARIANCE_FLOOR * crowd.variance, np.inf, out=variance), local.count)
 
 
 def adaptation_coefficient(count: int | Integers, relevance: float | Floats) -> float | Floats:

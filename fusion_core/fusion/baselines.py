@@ -9,10 +9,6 @@ from fusion_core.fusion.adapted import Gaussian, ScoreModel, adapt_gaussian, fit
 
 # On standardised scores, against a total of 1 a trial. It keeps separable classes' weights finite.
 LOGISTIC_PENALTY = 1.0
-# Trials at a time: few enough for the working to stay in the processor's cache.
-_CHUNK = 4096
-_NEWTON_STEPS = 100
-_NEWTON_TOLERANCE = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,43 +30,15 @@ def fit_normalised_sum(scores: Floats) -> LinearRule:
 
 
 def fit_logistic(scores: Floats, is_client: Booleans) -> LinearRule:
-    """Logistic regression on (N, R) scores, with the classes weighted equally: a log-likelihood ratio.
+    """Logistic regression on (N, R) scores, with the classes weighted equally: a log-likelihood ratio."""
+    from sklearn.linear_model import LogisticRegression  # It takes a second to import.
 
-    Newton's method takes a few milliseconds here, and importing scikit-learn would take a second.
-    """
     scale, centre = fit_normalised_sum(scores).weights, scores.mean(axis=0)
-    importance = np.where(is_client, 0.5 / is_client.mean(), 0.5 / (1 - is_client.mean()))
-    chunks = []
-    for start in range(0, len(scores), _CHUNK):
-        rows = slice(start, start + _CHUNK)
-        sign = np.where(is_client[rows], 1.0, -1.0)
-        signed = np.vstack([((scores[rows] - centre) * scale).T * sign, sign])
-        chunks.append((np.ascontiguousarray(signed), importance[rows]))
-    penalty = np.append(np.full(len(scale), LOGISTIC_PENALTY), 0)
-
-    def expand(weights: Floats) -> tuple[float, Floats, Floats]:
-        """The loss, its gradient and its Hessian."""
-        loss, gradient, hessian = penalty @ weights**2 / 2, penalty * weights, np.diag(penalty)
-        for signed, counts in chunks:
-            margins = weights @ signed
-            surprise = np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)
-            right = np.exp(-surprise)
-            pull = counts * (1 - right)
-            loss += counts @ surprise
-            gradient -= signed @ pull
-            hessian += (signed * (pull * right)) @ signed.T
-        return float(loss), gradient, hessian
-
-    weights: Floats = np.zeros(len(penalty))
-    loss, gradient, hessian = expand(weights)
-    for _ in range(_NEWTON_STEPS):
-        step = np.linalg.lstsq(hessian, gradient)[0]
-        if gradient @ step < _NEWTON_TOLERANCE * loss:
-            break
-        while (attempt := expand(weights - step))[0] > loss:
-            step /= 2
-        weights, (loss, gradient, hessian) = weights - step, attempt
-    return LinearRule(weights[:-1] * scale, float(weights[-1] - (weights[:-1] * scale) @ centre))
+    model = LogisticRegression(
+        C=1 / LOGISTIC_PENALTY, class_weight="balanced", solver="newton-cholesky", tol=1e-6
+    )
+    weights = model.fit((scores - centre) * scale, is_client).coef_[0] * scale
+    return LinearRule(weights, float(model.intercept_[0] - weights @ centre))
 
 
 def normalise_for_user(scores: Floats, impostor: Gaussian, crowd: ScoreModel) -> Floats:

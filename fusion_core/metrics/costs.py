@@ -50,7 +50,7 @@ def sorted_costs(scores: SortedScores, settings: Settings) -> Costs:
         total = miss_weight * rates.miss + false_accept_weight * rates.false_accept
         return float(np.min(total) / min(miss_weight, false_accept_weight))
 
-    hull = _convex_hull(scores)
+    hull = convex_hull(scores)
     return Costs(
         min_cost=cost(hull),
         actual_cost=cost(scores.rates(np.log(false_accept_weight) - np.log(miss_weight))),
@@ -68,7 +68,7 @@ def miss_at_false_accept(scores: SortedScores, false_accept: float) -> float:
     return int(scores.client.searchsorted(scores.impostor[-allowed - 1], "right")) / len(scores.client)
 
 
-def _convex_hull(scores: SortedScores) -> ErrorRates:
+def convex_hull(scores: SortedScores) -> ErrorRates:
     """The ROC's hull, from accepting everyone to rejecting everyone, by pooling adjacent violators.
 
     Only a threshold at a client's score can be a corner, so the impostors between them come ready pooled.

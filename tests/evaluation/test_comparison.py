@@ -11,8 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fusion_core import InputError, Trials
-from fusion_core.evaluation.comparison import evaluate
+from fusion_core.assessment import evaluate
 from fusion_core.evaluation.methods import METHODS
+from fusion_core.reporting.remarks import describe_gain
 from fusion_core.reporting.scoreboard import scoreboard
 from fusion_core.scores.reading.reader import read_scores
 from fusion_core.scores.simulated import simulate_population
@@ -44,14 +45,14 @@ def test_every_method_is_measured_and_the_conclusion_names_the_best():
     assert RATES["learned"] < RATES["adapted"] < min(RATES["global"], RATES["local"])
     assert f"{RATES['learned']:.2%}, for adapted with learned r" in PLAIN.conclusion
     assert f"{RATES['learned'] / RATES['System 1']:.2f} times the errors" in PLAIN.conclusion
-    assert "beyond noise" in PLAIN.conclusion
+    assert "significantly better" in PLAIN.conclusion
     assert PLAIN.learned_relevance["System 1"]["client"] == pytest.approx(0.4 / 0.6, rel=0.5)
 
 
 def test_a_chance_difference_is_within_noise():
     twin = TRIALS.scores[:, 0] + np.random.default_rng(0).normal(0, 0.05, len(TRIALS))
     assert (
-        "within noise"
+        "no significant difference"
         in evaluate(
             with_system("twin", twin).select(["System 1", "twin"]), settings=Settings(client_samples=99)
         ).conclusion
@@ -97,6 +98,31 @@ def test_a_reversed_sign_is_reported_and_not_flipped():
     assert result.costs.hull_eer <= 0.5
     assert "EER over 50% (System 2)" in notes(evaluation)
     assert "over 50%" not in notes(PLAIN)
+
+
+@pytest.mark.parametrize("gap", [1, 100], ids=["some errors", "none"])
+def test_no_gain_is_claimed_over_a_reversed_system(gap):
+    rng, is_client = np.random.default_rng(0), np.arange(2000) % 2 == 0
+    distances = rng.normal(size=(2000, 2)) - is_client[:, None] * [3 * gap, 0.1]
+    evaluation = evaluate(Trials(("good", "poor"), distances, is_client))
+    best = evaluation.main.best_system
+    assert best.name == "good"
+    assert best.eer.value == pytest.approx(1 - evaluation.main.results["good"].eer.value)
+    assert "good (sign reversed)" in evaluation.conclusion
+    assert "significantly better" not in evaluation.conclusion
+    assert all(gain.ratio.high >= 1 for gain in evaluation.main.gains if gain.baseline is best)
+
+
+def test_a_gain_says_when_one_side_knows_more_and_a_rival_with_the_same_samples_follows():
+    gains = {(gain.result.name, gain.baseline.name): gain for gain in PLAIN.main.gains}
+    for pair in (("adapted", "global"), ("learned", "System 1")):
+        assert "with personal samples that its rival lacks" in describe_gain(gains[pair])
+        assert not gains[pair].figures()["same_knowledge"]
+    for pair in (("adapted", "best_adapted"), ("global", "System 1")):
+        assert "lacks" not in describe_gain(gains[pair])
+    assert (
+        f"same samples, best system adapted alone (r = 1) at {RATES['best_adapted']:.2%}" in PLAIN.conclusion
+    )
 
 
 def test_separated_classes_have_no_errors_and_too_few_to_trust():

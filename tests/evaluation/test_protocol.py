@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import chisquare
 
 from fusion_core import InputError, eer
-from fusion_core.evaluation.comparison import evaluate
+from fusion_core.assessment import evaluate
 from fusion_core.evaluation.draws import Sampler
 from fusion_core.evaluation.fused import fuse_trials
 from fusion_core.evaluation.protocol import split_by_user

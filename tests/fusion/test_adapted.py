@@ -20,7 +20,6 @@ from fusion_core.fusion.adapted import (
 )
 from fusion_core.fusion.baselines import fit_logistic, fit_normalised_sum
 from fusion_core.fusion.learned import adapt_learned, learn_variation
-from fusion_core.fusion.relevance_sweep import fused_scores_by_relevance
 from fusion_core.scores.simulated import simulate_population
 from fusion_core.teaching.decision_boundary import decision_boundary
 
@@ -56,17 +55,6 @@ def test_equations_1_to_3(seed, clients, impostors, r):
     expected -= literal_log_density(test, impostor, CROWD.scores[~CROWD.is_client], r)
     assert fused_score(test, adapt(local_model(client, impostor), GLOBAL, relevance=r)) == pytest.approx(
         expected
-    )
-
-
-@given(seeds, st.integers(0, 5), st.integers(0, 10))
-def test_many_factors_at_once_agree_with_one_at_a_time(seed, clients, impostors):
-    rng, factors = np.random.default_rng(seed), [0, 0.01, 1, 50, np.inf]
-    local = local_model(rng.normal(2, 1, (clients, 2, 6, 3)), rng.normal(0, 1, (impostors, 2, 6, 3)))
-    tests = rng.normal(1, 2, (6, 3))
-    expected = np.array([fused_score(tests, adapt(local, GLOBAL, relevance=r)) for r in factors])
-    assert fused_scores_by_relevance(tests, local, GLOBAL, factors) == pytest.approx(
-        expected, rel=1e-4, abs=1e-3
     )
 
 
