@@ -1,4 +1,4 @@
-"""The measuring behind `evaluate`: every system and every fusion method that a table of trials can support."""
+"""The measuring behind `evaluate`: each system, and each fusion method that the trials can support."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -139,3 +139,12 @@ def _histogram(scores: SortedScores) -> Histogram:
         np.diff(each.searchsorted(edges[1:-1]), prepend=0, append=len(each)) / len(each) for each in classes
     )
     return Histogram(edges, *shares)
+
+
+def __getattr__(name: str) -> object:
+    """Goes once every caller imports `evaluate` from `fusion_core.assessment`."""
+    if name != "evaluate":
+        raise AttributeError(name)
+    from fusion_core.assessment import evaluate
+
+    return evaluate

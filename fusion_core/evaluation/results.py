@@ -35,8 +35,8 @@ class Result:
     """The figures of one system or one fusion method.
 
     `errors` counts the scarcer kind of error at the EER. `miss_at` maps a false-accept rate to the miss
-    rate there, or to `None` if the impostor trials are too few to show so small a rate. `knows` is what a method
-    is told about each user, if anything. `flipped` holds a reversed system's figures with its sign changed.
+    rate there, or to `None` if the impostor trials are too few to show so small a rate. `knows` is what a
+    method is told about each user. `flipped` holds a reversed system's figures with its sign changed.
     """
 
     name: str
@@ -150,7 +150,7 @@ class Comparison:
 
     @property
     def gains(self) -> list[Gain]:
-        """Every method against the best system and against global fusion, and then against its closest rivals."""
+        """Every method against the best system and global fusion, and some against their closest rivals."""
         methods = [each for each in self.results.values() if each.is_fusion]
         baselines = [self.best_system, *(each for each in methods if each.name == "global")]
         gains = [Gain(each, baseline) for baseline in baselines for each in methods if each is not baseline]

@@ -33,7 +33,8 @@ _CURVE_STEP = 0.1
 class RelevanceSweep:
     """Adapted fusion's EER and DET curve at each relevance factor, and other EERs on the same trials.
 
-    The counts are of the trials tested, out of `given_trials`. `left_out` and `refusals` are as in `Findings`.
+    The counts are of the trials tested, out of `given_trials`.
+    `left_out` and `refusals` are as in `Findings`.
     """
 
     relevances: tuple[float, ...]
@@ -48,6 +49,13 @@ class RelevanceSweep:
     given_trials: int
     left_out: Mapping[str, str]
     refusals: Mapping[str, str]
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Goes once the page calls `omission_notes` itself."""
+        from fusion_core.reporting.remarks import omission_notes
+
+        return tuple(omission_notes(self.left_out, self.refusals))
 
     @property
     def best_relevance(self) -> float:

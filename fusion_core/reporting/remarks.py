@@ -50,7 +50,8 @@ def describe_gain(gain: Gain) -> str:
         amount = "some errors against none"
     if gain.result.knows and not gain.has_same_knowledge:
         amount += f", with {gain.result.knows} that its rival lacks"
-    return f"{amount}: {'too few errors to tell' if gain.is_beyond_noise and gain.has_few_errors else outcome(times)}"
+    is_in_doubt = gain.is_beyond_noise and gain.has_few_errors
+    return f"{amount}: {'too few errors to tell' if is_in_doubt else outcome(times)}"
 
 
 def notes(findings: Findings) -> tuple[str, ...]:
@@ -82,17 +83,17 @@ def _protocol_notes(findings: Findings) -> Iterator[str]:
         or_cross_sex = ", or are cross-sex" if "sex" in main.fused.trials.ids else ""
         yield (
             f"The methods with personal samples can use {len(main.fused.trials):,} of the "
-            f"{len(everyone.fused.trials):,} trials, from {main.users:,} of the {everyone.users:,} users: the "
-            f"rest have too few other trials to draw from{or_cross_sex}. Everything is measured again on the "
-            "usable trials. Compare figures within one table only."
+            f"{len(everyone.fused.trials):,} trials, from {main.users:,} of the {everyone.users:,} users: "
+            f"the rest have too few other trials to draw from{or_cross_sex}. Everything is measured again on "
+            "the usable trials. Compare figures within one table only."
         )
     if main.users < MIN_RESAMPLED_USERS:
         yield (
             f"Intervals resample trials, because resampling users takes at least {MIN_RESAMPLED_USERS} named "
             "users. They are too narrow if trials share a speaker."
         )
-    if findings.unenrolled_users:
-        yield f"No enrolment scores for {findings.unenrolled_users:,} of the users: they keep the global rule."
+    if lacking := findings.unenrolled_users:
+        yield f"No enrolment scores for {lacking:,} of the users: they keep the global rule."
 
 
 def _result_notes(findings: Findings) -> Iterator[str]:
