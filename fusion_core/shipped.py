@@ -1,7 +1,8 @@
-"""Where the app and its data are: beside the package in a checkout, inside it in a wheel."""
+"""The version, and where the app and its data are: beside the package in a checkout, inside it in a wheel."""
 
 from pathlib import Path
 
+VERSION = "0.2.0"
 _PACKAGE = Path(__file__).parent
 APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
 DATA_FOLDER = APP_FOLDER / "data"

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import groupby
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import av
 import numpy as np
 from av.container import InputContainer
 
 from fusion_core.arrays import Floats
+from fusion_core.audio.channels import channel_levels, hold_different_speech, mixed
 from fusion_core.audio.samples import resample, seconds, with_peak
 from fusion_core.errors import InputError
 
@@ -24,26 +25,35 @@ MIN_SECONDS = 0.25
 MIN_RATE, MAX_RATE = 8000, 192_000
 EXTENSIONS = (
     *("wav", "rf64", "w64", "flac", "mp3", "ogg", "oga", "opus", "m4a", "mp4", "aac", "webm", "weba"),
-    *("aif", "aiff", "aifc", "caf", "sph", "nist"),
+    *("aif", "aiff", "aifc", "caf", "sph", "nist", "amr", "awb", "3gp", "3gpp", "3ga", "wma", "au", "snd"),
 )
 
 # Playlists and concat scripts make FFmpeg open the files and addresses that they name. Only plain
 # containers are let through, and with no protocol allowed even those can read nothing but the given bytes.
 _AUDIO_ONLY = {
-    "format_whitelist": "wav,w64,flac,mp3,ogg,mov,aac,matroska,aiff,caf,nistsphere",
+    "format_whitelist": "wav,w64,flac,mp3,ogg,mov,aac,matroska,aiff,caf,nistsphere,amr,asf,au",
     "protocol_whitelist": "none",
 }
-_FORMATS = "WAV, FLAC, MP3, Ogg, Opus, M4A, AAC, WebM, AIFF, CAF or NIST SPHERE"
+_FORMATS = "WAV, FLAC, MP3, Ogg, Opus, M4A, AAC, WebM, AIFF, CAF, AMR, WMA, AU or NIST SPHERE"
+# PyAV 18 fails on a tag that is not UTF-8 unless told otherwise. Later versions take no such option.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
 _BLOCK_SAMPLES = 1 << 17
 _DAMAGED_SHARE = 0.05
 _G721_TAG = b"\x40\x00"
 
 
-def read_recording(source: Source, *, name: str | None = None) -> Floats:
+class ChannelQuestion(InputError):
+    """A recording has different speech on its `channels`, and nothing says which to hear."""
+
+    channels = 2
+
+
+def read_recording(source: Source, *, name: str | None = None, channel: int | None = None) -> Floats:
     """Mono float32 samples at `RATE` with a peak of 0.9, from a path, an open binary file or bytes.
 
     Raises `InputError`, calling the recording `name`, if it is not audio, or is damaged, silent, too short
-    or past a limit.
+    or past a limit. Channels are mixed, unless they hold different speech: that raises `ChannelQuestion`.
+    `channel`, counted from 1, picks one instead. A mono recording is read whatever it says.
     """
     name = name or recording_name(source)
     with _opened(source, name) as container:
@@ -51,7 +61,9 @@ def read_recording(source: Source, *, name: str | None = None) -> Floats:
         stretches = groupby(
             _frames(container, name), lambda frame: (frame.sample_rate, frame.format.name, frame.layout.name)
         )
-        parts = (resample(_mono_blocks(frames, name), rate=rate) for (rate, _, _), frames in stretches)
+        parts = (
+            resample(_mono_blocks(frames, name, channel), rate=rate) for (rate, _, _), frames in stretches
+        )
         samples = np.concatenate([np.empty(0, np.float32), *parts])
     if seconds(samples) < MIN_SECONDS:
         raise InputError(
@@ -84,9 +96,9 @@ def _opened(source: Source, name: str) -> Iterator[InputContainer]:
         except OSError as error:
             raise InputError(f"{name} cannot be opened: {error.strerror}. Check its path.") from error
         _check_size(file, name)
-        options = _AUDIO_ONLY | _wav_options(file, name)
+        options = _AUDIO_ONLY | _header_options(file, name)
         try:
-            container = av.open(file, "r", container_options=options, metadata_errors="ignore")
+            container = av.open(file, "r", container_options=options, **_ANY_TAGS)
             stack.enter_context(container)
             if not container.streams.audio:
                 raise InputError(f"{name} has no sound track. Use a recording in {_FORMATS}.")
@@ -116,13 +128,15 @@ def _check_size(file: IO[bytes], name: str) -> None:
         raise InputError(f"{name} is over the limit of {MAX_MEGABYTES} MB. Use a part of it.")
 
 
-def _wav_options(file: IO[bytes], name: str) -> dict[str, str]:
-    """Rare kinds of WAV that FFmpeg misreads without complaint: two as noise, and one as empty."""
-    header = file.read(36)
+def _header_options(file: IO[bytes], name: str) -> dict[str, str]:
+    """Rare kinds of file that FFmpeg misreads as noise, as empty or as damaged."""
+    header = file.read(1024)
     file.seek(0)
     if header.startswith(b"RIFX") or (header[8:16] == b"WAVEfmt " and header[20:22] == _G721_TAG):
         raise InputError(f"{name} is a big-endian or G.721 WAV file. Save it as an ordinary WAV or as FLAC.")
-    is_streamed_rf64 = header.startswith(b"RF64") and not any(header[28:])
+    if header.startswith(b"NIST_1A") and b"shorten" in header and b"pcm,embedded-shorten" not in header:
+        raise InputError(f"{name} is a SPHERE file packed with shorten. Unpack it with sph2pipe -f wav.")
+    is_streamed_rf64 = header.startswith(b"RF64") and not any(header[28:36])
     return {"ignore_length": "1"} if is_streamed_rf64 else {}
 
 
@@ -151,14 +165,30 @@ def _frames(container: InputContainer, name: str) -> Iterator[av.AudioFrame]:
         raise InputError(f"{name} is damaged: much of it cannot be decoded. Copy or export it again.")
 
 
-def _mono_blocks(frames: Iterable[av.AudioFrame], name: str) -> Iterator[Floats]:
+def _mono_blocks(frames: Iterable[av.AudioFrame], name: str, channel: int | None) -> Iterator[Floats]:
     to_float = av.AudioResampler(format="flt")
-    for gathered in _gathered(frames):
-        for block in to_float.resample(gathered):
-            channels = np.asarray(block.to_ndarray(), np.float32).reshape(block.samples, -1)
-            if not np.isfinite(channels).all():
-                raise InputError(f"{name} holds NaN or infinite samples. Export it again.")
-            yield _mix(channels)
+    levels = []
+    for block in (block for gathered in _gathered(frames) for block in to_float.resample(gathered)):
+        samples = np.asarray(block.to_ndarray(), np.float32).reshape(block.samples, -1)
+        count = samples.shape[1]
+        if not np.isfinite(samples).all():
+            raise InputError(f"{name} holds NaN or infinite samples. Export it again.")
+        if count == 1:
+            yield samples[:, 0]
+        elif channel is None:
+            levels.append(channel_levels(samples, block.sample_rate))
+            yield mixed(samples)
+        elif 1 <= channel <= count:
+            yield samples[:, channel - 1]
+        else:
+            raise InputError(f"{name} has no channel {channel}. Choose one from 1 to {count}.")
+    if levels and hold_different_speech(np.concatenate(levels)):
+        question = ChannelQuestion(
+            f"{name} has different speech on its {count} channels, as call recorders save it. "
+            "Which channel holds the voice? Choose one (1 is the left), or save it as a mono file."
+        )
+        question.channels = count
+        raise question
 
 
 def _gathered(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame | None]:
@@ -171,13 +201,3 @@ def _gathered(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame | None]
             yield queue.read()
     if queue.samples:
         yield queue.read()
-
-
-def _mix(channels: Floats) -> Floats:
-    """The mean of (samples, channels). A channel wired in reverse is turned over, or it would cancel."""
-    if channels.shape[1] == 1:
-        return channels[:, 0]
-    scaled = with_peak(channels)
-    products = scaled.T @ scaled
-    with_loudest = products[products.diagonal().argmax()]
-    return channels @ (np.where(with_loudest < 0, -1, 1) / len(products)).astype(np.float32)

@@ -5,6 +5,7 @@ a tilt and a few resonances each, with the uneven saturation of a carbon button 
 """
 
 import io
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -89,10 +90,16 @@ def through_handset(samples: Floats, handset: Handset, *, seed: int | np.random.
 
 def through_gsm(samples: Floats) -> Floats:
     """Speech encoded and decoded by the GSM 06.10 full-rate codec, at the same rate and length."""
-    file = io.BytesIO()
     narrow = with_peak(resample([samples], rate=RATE, new_rate=_GSM_RATE))
-    soundfile.write(file, narrow, _GSM_RATE, format="WAV", subtype="GSM610")
-    file.seek(0)
-    decoded, _ = soundfile.read(file, dtype="float32")
+    # soundfile's callbacks would swallow Ctrl-C and give altered audio. Only the main thread is interrupted.
+    with ThreadPoolExecutor(1) as aside:
+        decoded = aside.submit(_gsm_round_trip, narrow).result()
     # The codec pads to whole frames; the extra sample covers an odd length.
     return resample([np.append(decoded, np.float32(0))], rate=_GSM_RATE)[: len(samples)]
+
+
+def _gsm_round_trip(narrow: Floats) -> Floats:
+    file = io.BytesIO()
+    soundfile.write(file, narrow, _GSM_RATE, format="WAV", subtype="GSM610")
+    file.seek(0)
+    return soundfile.read(file, dtype="float32")[0]

@@ -1,13 +1,13 @@
 """Speech as the package holds it: mono float32 samples at one rate."""
 
 import io
+import wave
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain
 
 import av
 import numpy as np
-import soundfile
 
 from fusion_core.arrays import Floats
 
@@ -47,7 +47,9 @@ def resample(blocks: Iterable[Floats], *, rate: int, new_rate: int = RATE) -> Fl
 def wav_bytes(samples: Floats) -> bytes:
     """A 16-bit WAV file for playback, at a level that does not clip."""
     file = io.BytesIO()
-    soundfile.write(file, with_peak(samples), RATE, format="WAV", subtype="PCM_16")
+    with wave.open(file, "wb") as sound:
+        sound.setparams((1, 2, RATE, len(samples), "NONE", ""))
+        sound.writeframes((with_peak(samples) * 32767).round().astype(np.int16).tobytes())
     return file.getvalue()
 
 

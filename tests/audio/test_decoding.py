@@ -9,11 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fusion_core.audio import decoding
-from fusion_core.audio.decoding import duration, read_recording
+from fusion_core.audio.decoding import ChannelQuestion, duration, read_recording
+from fusion_core.audio.degradation import in_random_room
 from fusion_core.audio.features import speech_features
 from fusion_core.audio.samples import RATE, seconds, wav_bytes
 from fusion_core.errors import InputError
-from fusion_core.examples import ENROLMENT
+from fusion_core.examples import DIFFERENT_VOICE, ENROLMENT
 
 SPEECH = read_recording(ENROLMENT[0].path)
 needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="needs ffmpeg to make the files")
@@ -66,6 +67,8 @@ def test_formats_hold_the_same_speech(format, subtype):
         "-f flac -ar 44100",
         "-f mp3 -q:a 4",
         "-f adts",
+        "-f asf -c:a wmav2 -b:a 64k",
+        "-f au",
         "-f webm",
         "-f ogg -ac 8",
         "-f mp4 -movflags frag_keyframe+empty_moov",
@@ -104,6 +107,51 @@ def test_channels_never_cancel(gains):
     assert_same_speech(written(np.outer(SPEECH, gains)), 0.999)
 
 
+def test_opposite_offsets_are_not_opposite_wiring():
+    assert_same_speech(written(0.1 * SPEECH[:, None] + [0.02, -0.02]), 0.999)
+
+
+@pytest.mark.parametrize("delay", [0, len(SPEECH)], ids=["at once", "in turn"])
+def test_a_voice_on_each_channel_is_a_question_that_can_be_answered(delay):
+    other = read_recording(DIFFERENT_VOICE[1].path)
+    call = np.zeros((max(len(SPEECH), delay + len(other)), 2))
+    call[: len(SPEECH), 0], call[delay : delay + len(other), 1] = SPEECH, 0.2 * other
+    with pytest.raises(ChannelQuestion, match="Which channel") as asked:
+        read_recording(written(call))
+    assert asked.value.channels == 2
+    np.testing.assert_allclose(read_recording(written(call), channel=1)[: len(SPEECH)], SPEECH, atol=1e-4)
+    np.testing.assert_allclose(
+        read_recording(written(call), channel=2)[delay:][: len(other)], other, atol=1e-4
+    )
+    with pytest.raises(InputError, match="no channel 3"):
+        read_recording(written(call), channel=3)
+
+
+def test_one_voice_is_no_question():
+    generator = np.random.default_rng(0)
+    for beside in (np.roll(in_random_room(SPEECH, generator), 60), generator.normal(0, 0.01, len(SPEECH))):
+        assert_same_speech(written(np.column_stack([SPEECH, beside])), 0.5)
+    np.testing.assert_allclose(read_recording(written(SPEECH), channel=2), SPEECH, atol=1e-5)
+
+
+def test_a_tag_that_is_not_utf8():
+    data, tag = wav_bytes(SPEECH), b"INFOINAM\x06\0\0\0caf\xe9\0\0"
+    at = data.index(b"data")
+    assert_same_speech(data[:at] + b"LIST" + len(tag).to_bytes(4, "little") + tag + data[at:], 0.999)
+
+
+@needs_ffmpeg
+@pytest.mark.skipif(not shutil.which("sox"), reason="needs sox to encode AMR")
+def test_a_phones_amr_recording(tmp_path):
+    subprocess.run(
+        ["sox", "-V0", "-", "-C7", "-tamr-nb", tmp_path / "a.amr"], input=wav_bytes(SPEECH), check=True
+    )
+    subprocess.run(["ffmpeg", "-v", "error", "-i", "a.amr", "-c", "copy", "a.3gp"], cwd=tmp_path, check=True)
+    for suffix in ("amr", "3gp"):
+        assert_same_speech(tmp_path / f"a.{suffix}", 0.5)
+        assert suffix in decoding.EXTENSIONS
+
+
 @pytest.mark.parametrize("level", [1e-20, 1e-3, 32768, 1e30])
 def test_level_makes_no_difference(level):
     np.testing.assert_allclose(read_recording(written(SPEECH * level)), SPEECH, atol=1e-5)
@@ -130,6 +178,12 @@ def test_paths_files_and_bytes_agree_whatever_the_file_is_called(tmp_path):
         (written(SPEECH, rate=100), "100 Hz"),
         (written(SPEECH, subtype="PCM_16", endian="BIG"), "big-endian"),
         (written(SPEECH, subtype="G721_32"), "G.721"),
+        (
+            written(SPEECH, format="NIST", subtype="ULAW").replace(
+                b"-s4 ulaw", b"-s27 ulaw,embedded-shorten-v2.00"
+            ),
+            "sph2pipe",
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

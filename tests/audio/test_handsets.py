@@ -1,3 +1,6 @@
+import signal
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -53,3 +56,29 @@ def test_the_seed_fixes_the_hiss():
 def test_unknown_handset():
     with pytest.raises(InputError, match="Choose from: cb1"):
         phone_line(SPEECH, "cb9")
+
+
+INTERRUPTED = """
+import signal
+import numpy as np
+from fusion_core.audio.decoding import read_recording
+from fusion_core.audio.handsets import through_gsm
+from fusion_core.audio.samples import wav_bytes
+from fusion_core.examples import ENROLMENT
+
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+for delay in np.linspace(0.001, 0.04, 40):
+    try:
+        signal.setitimer(signal.ITIMER_REAL, delay)
+        while signal.getitimer(signal.ITIMER_REAL)[0]:
+            wav_bytes(through_gsm(read_recording(ENROLMENT[0].path)))
+        signal.pthread_sigmask(signal.SIG_BLOCK, [])
+        print("swallowed")
+    except KeyboardInterrupt:
+        print("heard")
+"""
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer that raises a signal")
+def test_ctrl_c_is_never_swallowed_by_a_codec():
+    assert subprocess.check_output([sys.executable, "-c", INTERRUPTED], text=True).split() == ["heard"] * 40
