@@ -3,63 +3,65 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
 from markupsafe import Markup
 
-from fusion_core.evaluation.results import Comparison, Evaluation
-from fusion_core.reporting.charts import det_chart, histogram_chart
+from fusion_core.evaluation.results import Comparison, Evaluation, Result
+from fusion_core.reporting.drawing import inline_svg
+from fusion_core.reporting.figures.base import CLIENT, IMPOSTOR
+from fusion_core.reporting.figures.results import (
+    calibration_figure,
+    det_overlay,
+    histogram_figure,
+    leading_results,
+    threshold_rule,
+)
+from fusion_core.reporting.publication import Selection
 from fusion_core.reporting.remarks import describe_gain
 from fusion_core.reporting.scoreboard import describe_settings, describe_trials, scoreboard
+from fusion_core.reporting.templating import render
+from fusion_core.shipped import VERSION
+
+_TEMPLATES = Path(__file__).with_name("templates")
+TABLE_STYLE = render(_TEMPLATES / "tables.css")
 
 
-def _resource(name: str) -> Markup:
-    return Markup((Path(__file__).with_name("templates") / name).read_text(encoding="utf-8"))
-
-
-TABLE_STYLE = _resource("tables.css")
-
-
-def html_report(evaluation: Evaluation, data_description: Sequence[str]) -> str:
+def html_report(evaluation: Evaluation, data_description: Sequence[str], *, name: str = "your scores") -> str:
     """The conclusion, every figure and chart, and what it takes to repeat them.
 
-    `data_description` is plain sentences on the data, such as `Reading.describe()` gives.
+    `data_description` is plain sentences on the data, such as `Reading.describe()` gives, and `name` is
+    what the headline calls them.
     """
     main = evaluation.main
-    charts = Markup().join(
-        Markup("<figure><figcaption>{} <span>EER {:.2%}</span></figcaption>{}{}</figure>").format(
-            each.label, each.eer.value, det_chart(each, main.best_system), histogram_chart(each)
-        )
-        for each in main.results.values()
-    )
-    return _resource("report.html").format(
-        style=_resource("report.css") + TABLE_STYLE,
-        conclusion=evaluation.conclusion,
-        tables=Markup().join(map(scoreboard_html, evaluation.comparisons)),
+    settings = [[setting, str(value)] for setting, value in asdict(evaluation.settings).items()]
+    return render(
+        _TEMPLATES / "report.html",
+        name=name,
+        evaluation=evaluation,
+        tables=[scoreboard_html(each, name) for each in evaluation.comparisons],
         legend=describe_settings(evaluation.settings),
         notes=html_list(evaluation.notes),
         gains=gains_html(main),
         trials=describe_trials(main),
-        baseline=main.best_system.label,
-        charts=charts,
+        overlays=_overlays(evaluation),
+        histograms=[(each, _histogram(each)) for each in main.results.values()],
+        client=CLIENT,
+        impostor=IMPOSTOR,
         data=html_list(data_description),
+        settings=_table("Settings", ["Setting", "Value"], settings),
         checksum=_checksum(evaluation.comparisons[0]),
-        settings=_table(
-            "Settings",
-            ["Setting", "Value"],
-            [[name, str(v)] for name, v in asdict(evaluation.settings).items()],
-        ),
-        version=version("score-fusion-lab"),
+        version=VERSION,
         numpy=np.__version__,
     )
 
 
-def scoreboard_html(comparison: Comparison) -> Markup:
-    """Every figure of a comparison, with the row of the lowest EER marked."""
-    rates = [result.eer.value for result in comparison.results.values()]
-    return _table(describe_trials(comparison), *scoreboard(comparison), best=rates.index(min(rates)))
+def scoreboard_html(comparison: Comparison, name: str) -> Markup:
+    """Every figure of a comparison on the data called `name`, with the row of the lowest EER marked."""
+    best = list(comparison.results).index(comparison.ranking[0].name)
+    caption = f"On {name}. {describe_trials(comparison)}"
+    return _table(caption, *scoreboard(comparison), best=best)
 
 
 def gains_html(comparison: Comparison) -> Markup:
@@ -70,23 +72,49 @@ def gains_html(comparison: Comparison) -> Markup:
 
 def html_list(sentences: Iterable[str]) -> Markup:
     """Sentences as a list. They stay text."""
-    return Markup("<ul>{}</ul>").format(Markup().join(map(Markup("<li>{}</li>").format, sentences)))
+    return render(_TEMPLATES / "list.html", sentences=sentences)
 
 
 def _table(
     caption: str, headings: Sequence[str], rows: Sequence[Sequence[str]], *, best: int = -1, kind: str = ""
 ) -> Markup:
-    body = Markup().join(
-        Markup('<tr class="{}"><th scope="row">{}</th>{}</tr>').format(
-            "best" if place == best else "", name, Markup().join(map(Markup("<td>{}</td>").format, cells))
-        )
-        for place, (name, *cells) in enumerate(rows)
+    return render(
+        _TEMPLATES / "table.html", caption=caption, headings=headings, rows=rows, best=best, kind=kind
     )
-    head = Markup().join(map(Markup('<th scope="col">{}</th>').format, headings))
-    return Markup(
-        '<div class="figures {0}" tabindex="0" role="region" aria-label="{1}"><table><caption>{1}</caption>'
-        "<thead><tr>{2}</tr></thead><tbody>{3}</tbody></table></div>"
-    ).format(kind, caption, head, body)
+
+
+def _overlays(evaluation: Evaluation) -> dict[str, Markup]:
+    """By caption: the fusion methods' DET curves, the systems' if there are several, and calibration."""
+    main = evaluation.main
+
+    def selected(names: Iterable[str]) -> Selection:
+        return Selection(main, {name: main.results[name].label for name in names})
+
+    methods = [name for name, result in main.results.items() if result.is_fusion]
+    systems = [name for name in main.results if name not in methods]
+    groups = {}
+    if methods:
+        groups["DET: fusion, and the best single system"] = selected([main.best_system.name, *methods])
+    if len(systems) > 1 or not methods:
+        groups["DET: single systems"] = selected(systems)
+    figures = {
+        caption: det_overlay(main, chosen.looks, false_accept=chosen.limits, miss=chosen.limits)
+        for caption, chosen in groups.items()
+    }
+    figures["Calibration"] = calibration_figure(
+        main, selected(leading_results(main)).looks, evaluation.settings
+    )
+    return {caption: inline_svg(figure, caption) for caption, figure in figures.items()}
+
+
+def _histogram(result: Result) -> Markup:
+    """Small, and without the words that the report says once for them all."""
+    figure = histogram_figure(result.histogram)
+    figure["data"].append(threshold_rule(result.histogram, result.threshold))
+    figure["layout"]["showlegend"] = False
+    figure["layout"]["xaxis"]["title"]["text"] = ""
+    figure["layout"]["yaxis"]["visible"] = False
+    return inline_svg(figure, f"Scores of {result.label}", size=(2, 1))
 
 
 def _checksum(comparison: Comparison) -> str:

@@ -50,6 +50,26 @@ def chart_text(text: str) -> str:
     return html.escape(text, quote=False).replace("%{", "%&#123;")
 
 
+def short_names(names: Sequence[str], most: int = 24) -> list[str]:
+    """Names cut to about `most` letters, so that they leave a chart its room, and still told apart.
+
+    >>> short_names(["gmm", "exp/voxceleb/ecapa/scores.txt", "exp/voxceleb/resnet/scores.txt"], 14)
+    ['gmm', '…ecapa/…es.txt', '…resnet…es.txt']
+    """
+
+    def cut(name: str) -> str:
+        return name if len(name) <= most else f"{name[: most // 2]}…{name[most // 2 + 1 - most :]}"
+
+    shown: list[str] = []
+    for place, name in enumerate(names, 1):
+        # Names that would be cut alike start again where they first differ.
+        alike = zip(*(other for other in names if cut(other) == cut(name)), strict=False)
+        start = next((at for at, letters in enumerate(alike) if len(set(letters)) > 1), 0)
+        short = cut("…" + name[start:] if start else name)
+        shown.append(f"{short} ({place})" if short in shown else short)
+    return shown
+
+
 def figure(traces: Sequence[Trace], *, x: dict[str, Any], y: dict[str, Any], **layout: Any) -> Figure:
     """Traces on two axes. The legend sits above the plot unless `showlegend=False`."""
     return {"data": list(traces), "layout": {"xaxis": x, "yaxis": y, **layout}}

@@ -1,5 +1,6 @@
 """DET curves: one mistake against the other, on axes where Gaussian scores give straight lines."""
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -25,10 +26,18 @@ from fusion_core.reporting.figures.base import (
 )
 
 LIMITS = (0.001, 0.6)
-_TICKS = (0.00001, 0.0001, 0.001, 0.01, 0.05, 0.2, 0.5, 0.8, 0.95, 0.99)
+# In per cent, in the order in which they get a place on an axis.
+_TICKS = (1, 0.1, 0.01, 1e-3, 1e-4, 1e-5, 5, 20, 40, 80, 95, 99, 99.9, 60, 10, 90, 2, 0.5, 0.2, 0.05, 0.02)
+# About how many digits would fit along an axis of a page's chart.
+_ROOM = 44
 _HOVER = "%{customdata[0]:.2%} false accepts, %{customdata[1]:.2%} misses"
 _COLUMNS = {"columns": ["False-accept rate", "Miss rate"]}
-_FURTHER_LOOKS = {"learned": (OURS, "star"), "enrolment": ("#D16A9A", "pentagon")}
+_FURTHER_LOOKS = {
+    "learned": (OURS, "star"),
+    "enrolment": ("#D16A9A", "pentagon"),
+    "auto": ("#D9434E", "star"),
+    "auto_global": ("#4C63D2", "star"),
+}
 
 
 def method_look(name: str) -> Look:
@@ -57,20 +66,54 @@ def det_points(false_accept: ArrayLike, miss: ArrayLike, look: Look, **options: 
 
 def det_figure(traces: Sequence[Trace], *, limits: tuple[float, float] = LIMITS, **layout: Any) -> Figure:
     """DET axes from one rate to another, with the diagonal on which the two errors are equal."""
-    low, high = normal_deviate(limits).tolist()
-    ticks = {"tickvals": normal_deviate(_TICKS), "ticktext": [f"{100 * rate:g}%" for rate in _TICKS]}
     return figure(
-        [rule([low, high], [low, high], colour=FAINT, width=1), *traces],
-        x=axis("False accepts (impostors let in)", (low, high), zeroline=False, **ticks),
-        y=axis("Misses (clients locked out)", (low, high), zeroline=False, **ticks),
+        [det_diagonal(limits), *traces],
+        x=det_axis("False accepts (impostors let in)", limits),
+        y=det_axis("Misses (clients locked out)", limits),
         **layout,
     )
+
+
+def det_diagonal(limits: tuple[float, float]) -> Trace:
+    """The line on which the two errors are equal."""
+    ends = normal_deviate(limits).tolist()
+    return rule(ends, ends, colour=FAINT, width=1)
+
+
+def det_axis(
+    title: str, limits: tuple[float, float], *, unit: str = "%", room: int = _ROOM
+) -> dict[str, Any]:
+    """An axis of rates, with as many round percentages as stay apart where `room` digits would fit."""
+    low, high = normal_deviate(limits).tolist()
+    candidates = _round_percentages(*limits)
+    places = normal_deviate(np.divide(candidates, 100)).tolist()
+    ticks: dict[float, str] = {}
+    for place, percent in zip(places, candidates, strict=True):
+        text = np.format_float_positional(percent, precision=10, trim="-") + unit
+        if all(
+            abs(place - other) / (high - low) * room >= (len(text) + len(beside)) / 2 + 1
+            for other, beside in ticks.items()
+        ):
+            ticks[place] = text
+    kept = sorted(ticks)
+    return axis(title, (low, high), zeroline=False, tickvals=kept, ticktext=[ticks[each] for each in kept])
 
 
 def det_limits(eers: Iterable[float]) -> tuple[float, float]:
     """Limits that show where curves with these EERs cross the diagonal. They move in few, large steps."""
     rates = list(eers)
     return (0.0001 if min(rates) < 0.004 else LIMITS[0], 0.995 if max(rates) > 0.5 else LIMITS[1])
+
+
+def _round_percentages(low: float, high: float) -> list[float]:
+    """The usual ticks between two rates or, if the rates are close together, even steps."""
+    usual = [tick for tick in _TICKS if low <= round(tick / 100, 12) <= high]
+    if len(usual) >= 4:
+        return usual
+    span = 100 * (high - low)
+    step = next(s for s in 10 ** np.floor(np.log10(span / 6)) * np.array([1, 2, 5, 10]) if span / s <= 6)
+    first, last = np.round(100 * np.array([low, high]) / step, 6)
+    return [count * step for count in range(math.ceil(first), math.floor(last) + 1)]
 
 
 def _placed(false_accept: ArrayLike, miss: ArrayLike) -> dict[str, Any]:

@@ -2,12 +2,11 @@
 
 import json
 import math
-from collections.abc import Callable
 
 import streamlit as st
 from markupsafe import Markup
 
-from fusion_core.evaluation.comparison import evaluate
+from fusion_core.assessment import evaluate
 from fusion_core.evaluation.results import Evaluation
 from fusion_core.reporting.report import (
     TABLE_STYLE,
@@ -22,10 +21,10 @@ from fusion_core.settings import MAX_SAMPLES, PAPER_SETTINGS, Settings
 from ui.live.readout import readout
 from ui.scores.score_set import ScoreSet
 from ui.text import MEASURED, badge
+from ui.views.your_scores.publication import download, paper_figures
 from ui.widgets import controls
 
 _LIST_STYLE = ".live-readout ul { margin: 0; padding-left: 1.1rem; } .live-readout li { font-size: 0.92rem; }"
-# Smaller tables are done before a bar could be read.
 
 
 def settings_controls() -> Settings:
@@ -55,26 +54,18 @@ def settings_controls() -> Settings:
 
 def evaluated(scores: ScoreSet, settings: Settings) -> Evaluation:
     """The evaluation, with a progress bar the first time if the table is large."""
-    place = st.empty()
-
-    def show(done: float) -> None:
-        if scores.is_large:
-            place.progress(min(done, 1.0), f"Evaluating {len(scores.trials):,} trials")
-
-    def compute() -> Evaluation:
-        show(0.0)
-        tables = {"development": scores.development, "enrolment": scores.enrolment}
-        return evaluate(scores.trials, **tables, settings=settings, progress=show)
-
-    evaluation = scores.cached(("evaluation", settings), compute)
-    place.empty()
-    return evaluation
+    tables = {"development": scores.development, "enrolment": scores.enrolment}
+    return scores.cached_with_progress(
+        ("evaluation", settings),
+        lambda progress: evaluate(scores.trials, **tables, settings=settings, progress=progress),
+        doing=f"Evaluating {len(scores.trials):,} trials",
+    )
 
 
-def figures(evaluation: Evaluation) -> None:
-    """Every figure of every system and method, and what not to take at face value."""
+def figures(evaluation: Evaluation, name: str = "these scores") -> None:
+    """Every result's figures on the data called `name`, and what not to take at face value."""
     st.html(Markup("<style>{}{}</style>").format(TABLE_STYLE, _LIST_STYLE))
-    readout(Markup().join(map(scoreboard_html, evaluation.comparisons)), key="figures")
+    readout(Markup().join(scoreboard_html(each, name) for each in evaluation.comparisons), key="figures")
     readout(
         Markup("<small>{} {}</small>{}").format(
             badge(MEASURED), describe_settings(evaluation.settings), html_list(evaluation.notes)
@@ -119,18 +110,22 @@ def downloads(scores: ScoreSet, evaluation: Evaluation) -> None:
         for comparison in evaluation.comparisons
         for result in comparison.results.values()
     ]
-    files: dict[str, tuple[str, Callable[[], str | bytes]]] = {
-        "Report (HTML)": ("report.html", lambda: html_report(evaluation, scores.describe())),
-        "Figures (CSV)": ("figures.csv", lambda: write_rows(rows)),
-        "Figures (JSON)": ("figures.json", lambda: json.dumps(evaluation.to_dict(), indent=2)),
-    }
-    if evaluation.main.fused.scores:
-        files["Fused scores (CSV)"] = (
-            "fused-scores.csv",
-            lambda: write_scores(evaluation.main.fused.as_table()),
-        )
     with st.container(horizontal=True):
-        for label, (name, make) in files.items():
-            st.download_button(
-                label, make, f"fusion-lab-{name}", icon=":material/download:", on_click="ignore"
+        download(
+            "Report (HTML)",
+            lambda: html_report(evaluation, scores.describe(), name=scores.name),
+            "report.html",
+        )
+        download("Figures (CSV)", lambda: write_rows(rows), "figures.csv")
+        download("Figures (JSON)", lambda: json.dumps(evaluation.to_dict(), indent=2), "figures.json")
+        if evaluation.main.fused.scores:
+            download(
+                "Fused scores (CSV)",
+                lambda: write_scores(evaluation.main.fused.as_table()),
+                "fused-scores.csv",
             )
+    controls.folded(
+        "For a paper: DET curves, calibration and a LaTeX table",
+        lambda: paper_figures(scores, evaluation),
+        key="paper",
+    )

@@ -1,32 +1,41 @@
 """One system's or method's threshold: its slider, and the charts and words that follow it."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import streamlit as st
 from markupsafe import Markup
 
 from fusion_core.evaluation.results import Comparison, Result
 from fusion_core.metrics.rates import ErrorRates, SortedScores
-from fusion_core.reporting.figures.base import CLIENT, IMPOSTOR, INK, Look, Trace, axis, figure, rule
+from fusion_core.reporting.figures.base import CLIENT, IMPOSTOR, INK, Look, Trace, short_names
 from fusion_core.reporting.figures.det import (
     det_figure,
     det_limits,
     det_line,
     det_points,
-    method_look,
-    system_look,
+)
+from fusion_core.reporting.figures.results import (
+    histogram_figure,
+    leading_results,
+    result_looks,
+    threshold_rule,
 )
 from fusion_core.reporting.scoreboard import score_text
+from ui.figures.picture import Picture
 from ui.live.chart import chart
 from ui.live.readout import readout
 from ui.live.slider import Sweep, main_slider
 from ui.text import MEASURED, Tile, percent, tiles
+from ui.widgets import settings
 
 _POSITIONS = 121
 _LEGEND_BESIDE = {"orientation": "v", "x": 1.02, "xanchor": "left", "y": 1, "yanchor": "top"}
-_ALWAYS_DRAWN = ("global", "local", "adapted")
+# The most letters of a name, above a chart and beside it.
+_NAME_ABOVE, _NAME_BESIDE = 48, 26
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +49,7 @@ class Threshold:
     @classmethod
     def slider(cls, result: Result, scores: SortedScores) -> Self:
         """Draw the slider. It spans the histogram, so it suits scores of any scale."""
+        _keep_to_its_scale(result)
         histogram = result.histogram
         spaced = np.linspace(histogram.edges[0], histogram.edges[-1], _POSITIONS)
         landmarks = [_shortest(each, scores) for each in (result.threshold, *_landmarks(result).values())]
@@ -57,6 +67,25 @@ class Threshold:
         return {
             name: {"threshold": _shortest(each, scores)} for name, each in _landmarks(self.result).items()
         }
+
+
+def _keep_to_its_scale(result: Result) -> None:
+    """Forget a threshold that was chosen for other scores: another system, other data or another fusion.
+
+    The link carries a mark of the scores beside the threshold, so this holds after a reload too.
+    """
+    edges = result.histogram.edges
+    identity = f"{result.name} {edges[0]:.6g} {edges[-1]:.6g} {result.threshold:.6g}"
+    scale = hashlib.sha256(identity.encode()).hexdigest()[:6]
+    chosen = settings.text("threshold")
+    # A link that was typed by hand has no mark, and is for the scores that it first opens.
+    chosen_for = settings.text("scale") or st.session_state.get("threshold_scale", {}).get(chosen)
+    is_link_to_others = not settings.store().changed and settings.text("show") not in (None, result.name)
+    if chosen_for not in (None, scale) or (chosen and not chosen_for and is_link_to_others):
+        settings.update({"threshold": None, "scale": None})
+    elif settings.store().changed:
+        settings.update({"scale": scale if chosen else None})
+    st.session_state.threshold_scale = {settings.text("threshold"): scale}
 
 
 def _landmarks(result: Result) -> dict[str, float]:
@@ -110,65 +139,37 @@ def rate_tiles(threshold: Threshold) -> None:
 
 
 def histogram_chart(threshold: Threshold, *, height: int) -> None:
-    histogram = threshold.result.histogram
-    edges = histogram.edges
-    top = 1.08 * max(histogram.client.max(), histogram.impostor.max())
-    bars = [
-        {
-            "type": "bar",
-            "x": (edges[:-1] + edges[1:]) / 2,
-            "y": shares.round(6),
-            "width": edges[1] - edges[0],
-            "name": look.label,
-            "marker": {"color": look.colour, "opacity": 0.62},
-            "hovertemplate": "%{y:.2%} near %{x}",
-        }
-        for look, shares in ((IMPOSTOR, histogram.impostor), (CLIENT, histogram.client))
-    ]
-    chart(
-        figure(
-            bars,
-            x=axis("Score (the end bins hold all beyond them)", (edges[0], edges[-1]), zeroline=False),
-            y=axis("Share of the class", (0, top), tickformat=".0%"),
-            barmode="overlay",
-        ),
-        key="histogram",
-        title=f"Scores of {threshold.result.label}",
-        source=MEASURED,
-        height=height,
-        sweep=threshold.sweep,
-        moving=lambda index: [rule([threshold.sweep.values[index]] * 2, [0, top], width=2)],
+    histogram, values = threshold.result.histogram, threshold.sweep.values
+    picture = Picture(
+        histogram_figure(histogram),
+        f"Scores of {short_names([threshold.result.label], _NAME_ABOVE)[0]}",
+        MEASURED,
+        lambda index: [threshold_rule(histogram, values[index])],
     )
+    chart(picture, key="histogram", height=height, sweep=threshold.sweep)
 
 
 def det_chart(threshold: Threshold, comparison: Comparison, *, everything: bool, height: int) -> None:
     """The chosen result beside the best system and the paper's three methods, or beside all the others."""
     shown = threshold.result
-    drawn = [
-        (each, _look(each, place))
-        for place, each in enumerate(comparison.results.values())
-        if everything or each in (shown, comparison.best_system) or each.name in _ALWAYS_DRAWN
+    wanted = comparison.results if everything else [shown.name, *leading_results(comparison)]
+    drawn = {name: result for name, result in comparison.results.items() if name in wanted}
+    labels = {name: result.label for name, result in drawn.items()}
+    curves = [
+        det_line(drawn[name].curve, look, width=3.5 if name == shown.name else 1.6)
+        for name, look in result_looks(
+            comparison, labels, most=_NAME_BESIDE if everything else _NAME_ABOVE
+        ).items()
     ]
-    curves = [det_line(each.curve, look, width=3.5 if each is shown else 1.6) for each, look in drawn]
 
     def operating_point(index: int) -> Sequence[Trace]:
         rates = [threshold.rates.false_accept[index]], [threshold.rates.miss[index]]
         return [det_points(*rates, Look("Threshold", INK), size=11, showlegend=False)]
 
-    chart(
-        det_figure(
-            curves,
-            limits=det_limits(each.eer.value for each, _ in drawn),
-            **({"legend": _LEGEND_BESIDE} if everything else {}),
-        ),
-        key="det",
-        title="DET curves: lower left is better",
-        source=MEASURED,
-        height=height,
-        sweep=threshold.sweep,
-        moving=operating_point,
+    figure = det_figure(
+        curves,
+        limits=det_limits(each.eer.value for each in drawn.values()),
+        **({"legend": _LEGEND_BESIDE} if everything else {}),
     )
-
-
-def _look(result: Result, place: int) -> Look:
-    return method_look(result.name) if result.is_fusion else system_look(result.label, place)
+    picture = Picture(figure, "DET curves: lower left is better", MEASURED, operating_point)
+    chart(picture, key="det", height=height, sweep=threshold.sweep)

@@ -1,0 +1,212 @@
+"""A plain figure as vector graphics, drawn by Matplotlib: PDF, SVG, or SVG to set inside a page of HTML.
+
+It draws lines, markers and touching bars on one pair of linear axes. Matplotlib takes half a second to
+import, so that waits until something is drawn.
+"""
+
+import html
+import io
+import re
+import textwrap
+import warnings
+from os import PathLike
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING, Any
+from xml.etree import ElementTree
+
+import numpy as np
+from markupsafe import Markup
+
+from fusion_core.errors import InputError
+from fusion_core.reporting.figures.base import BACKGROUND, FAINT, INK, Figure, Trace
+
+if TYPE_CHECKING:
+    from matplotlib.artist import Artist
+    from matplotlib.axes import Axes
+
+# The plot's own width and height, in inches. With its labels it fills one column of a two-column paper.
+PLOT_SIZE = (2.8, 2.8)
+_POINTS_PER_PIXEL = 0.6
+_LEGEND_LETTERS = 38
+_FONT = "DejaVu Sans"
+_STYLE = {
+    "font.size": 8,
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "axes.linewidth": 0.6,
+    "xtick.bottom": False,
+    "ytick.left": False,
+    "grid.color": "#808896",
+    "grid.alpha": 0.25,
+    "grid.linewidth": 0.4,
+    "legend.edgecolor": "none",
+    "legend.framealpha": 1,
+    "legend.handlelength": 3,
+    # Words stay words: a dollar sign starts no formula, and they can be searched for and edited.
+    "text.parse_math": False,
+    "svg.fonttype": "none",
+    # Publishers refuse the default, Type 3.
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "fusion-lab",
+}
+# With no date, the same figure is the same file.
+_METADATA = {"pdf": {"CreationDate": None}, "svg": dict.fromkeys(("Date", "Creator", "Format", "Type"))}
+_COLOURS = {INK: "#000000", BACKGROUND: "#ffffff", FAINT: "#8088968c"}
+_DASHES = {
+    "dash": (4, 2),
+    "dot": (1, 1.5),
+    "dashdot": (4, 1.5, 1, 1.5),
+    "longdash": (8, 2),
+    "longdashdot": (8, 2, 1, 2),
+}
+_MARKERS = {
+    "x": "X",
+    "square": "s",
+    "triangle-up": "^",
+    "diamond": "D",
+    "star": "*",
+    "pentagon": "p",
+    "hexagon": "h",
+}
+_UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+# Matplotlib's settings belong to the whole process, and each viewer of the app has a thread.
+_LOCK = Lock()
+
+
+def save_figure(figure: Figure, path: str | PathLike[str], *, size: tuple[float, float] = PLOT_SIZE) -> None:
+    """Write a figure as PDF or SVG, by the file's ending. `size` is the plot's, in inches, without labels."""
+    Path(path).write_bytes(draw(figure, format_of(Path(path)), size=size))
+
+
+def format_of(path: Path) -> str:
+    """The format that a file's name asks for."""
+    ending = path.suffix.lower().removeprefix(".")
+    if ending not in _METADATA:
+        raise InputError(f"A figure is written as PDF or SVG, and {path.name} ends in neither .pdf nor .svg.")
+    return ending
+
+
+def draw(figure: Figure, format: str, *, size: tuple[float, float] = PLOT_SIZE) -> bytes:
+    """A figure as "pdf" or "svg". Labels and the legend add to the picture, and never shrink the plot."""
+    import matplotlib.figure
+    import matplotlib.style
+
+    layout, file = figure["layout"], io.BytesIO()
+    with _LOCK, matplotlib.style.context(["default", _STYLE]):
+        matplotlib.rcParams["font.family"] = _font_families(figure, are_embedded=format == "pdf")
+        sheet = matplotlib.figure.Figure(size)
+        axes = sheet.add_axes((0, 0, 1, 1))
+        _set_axis(axes, "x", layout["xaxis"], inches=size[0])
+        _set_axis(axes, "y", layout["yaxis"], inches=size[1])
+        drawn = [(_add_trace(axes, trace), trace) for trace in figure["data"]]
+        named = {artist: _plain(trace["name"]) for artist, trace in drawn if trace.get("showlegend", True)}
+        if named and layout.get("showlegend", True):
+            _add_legend(axes, named, [artist for artist, trace in drawn if trace.get("hoverinfo") != "skip"])
+        # Asking savefig for a tight box would draw everything twice.
+        box = sheet.get_tightbbox().padded(0.04)
+        sheet.savefig(file, format=format, bbox_inches=box, metadata=_METADATA[format])
+    return file.getvalue()
+
+
+def inline_svg(figure: Figure, title: str, *, size: tuple[float, float] = PLOT_SIZE) -> Markup:
+    """A figure to set inside HTML, in the ink and background of the reader's light or dark theme."""
+    root = ElementTree.fromstring(draw(figure, "svg", size=size))
+    for element in root.iter():
+        # HTML needs no namespaces, and the groups' ids would recur in every figure of a page.
+        element.tag = element.tag.rpartition("}")[2]
+        element.attrib = {name.rpartition("}")[2]: value for name, value in element.items()}
+        if element.tag == "g":
+            element.attrib.pop("id", None)
+        if style := element.get("style"):
+            themed = style.replace(_COLOURS[INK], "currentColor").replace(_COLOURS[BACKGROUND], "Canvas")
+            element.set("style", themed)
+    root.attrib |= {"role": "img", "aria-label": title, "fill": "currentColor"}
+    return Markup(ElementTree.tostring(root, encoding="unicode"))
+
+
+def _set_axis(axes: "Axes", letter: str, axis: dict[str, Any], *, inches: float) -> None:
+    from matplotlib.ticker import MaxNLocator
+
+    scale = getattr(axes, f"{letter}axis")
+    scale.set_label_text(_plain(axis["title"]["text"]))
+    scale.set_visible(axis.get("visible", True))
+    if "tickvals" in axis:
+        scale.set_ticks(axis["tickvals"], list(map(_plain, axis["ticktext"])))
+    else:
+        scale.set_major_locator(MaxNLocator(round(2.6 * inches), steps=[1, 2, 5, 10]))
+    if "range" in axis:
+        axes.set(**{f"{letter}lim": axis["range"]})
+
+
+def _add_trace(axes: "Axes", trace: Trace) -> "Artist":
+    x, y = np.asarray(trace["x"], dtype=float), np.asarray(trace["y"], dtype=float)
+    if trace["type"] == "bar":
+        edges = np.append(x - trace["width"] / 2, x[-1] + trace["width"] / 2)
+        return axes.stairs(
+            y, edges, fill=True, color=_colour(trace["marker"]), alpha=trace["marker"].get("opacity")
+        )
+    if trace["mode"] == "markers":
+        marker = trace["marker"]
+        shape, size = _MARKERS.get(marker["symbol"], "o"), _POINTS_PER_PIXEL * marker["size"]
+        return axes.plot(x, y, shape, color=_colour(marker), markersize=size)[0]
+    if trace["mode"] == "lines":
+        line = trace["line"]
+        dashes = {"dashes": _DASHES[line["dash"]]} if line["dash"] != "solid" else {}
+        return axes.plot(x, y, color=_colour(line), linewidth=_POINTS_PER_PIXEL * line["width"], **dashes)[0]
+    raise NotImplementedError(f"Traces of {trace['mode']} are drawn only in the browser.")
+
+
+def _add_legend(axes: "Axes", named: dict["Artist", str], curves: list[Any]) -> None:
+    """In a corner that holds it without hiding a curve, or else under the plot."""
+    entries = list(named), [textwrap.fill(name, _LEGEND_LETTERS) for name in named.values()]
+    paths = [curve.get_transform().transform_path(curve.get_path()) for curve in curves]
+    legend = axes.legend(*entries)
+    for corner in ("upper right", "lower left"):
+        legend.set_loc(corner)
+        box = legend.get_window_extent()
+        fits = axes.bbox.count_contains(box.corners()) == 4
+        if fits and not any(path.intersects_bbox(box, filled=False) for path in paths if len(path)):
+            return
+    below = axes.xaxis.get_tightbbox().transformed(axes.transAxes.inverted()).y0  # type: ignore[union-attr]
+    legend.set_loc("upper left")
+    legend.set_bbox_to_anchor((-0.04, below))
+
+
+def _font_families(figure: Figure, *, are_embedded: bool) -> list[str]:
+    """Matplotlib's own font, and then any on this machine that hold letters which it lacks."""
+    from matplotlib import font_manager
+
+    if not are_embedded:
+        # The reader's fonts draw an SVG's letters.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not", module=__name__)
+        return [_FONT, "sans-serif"]
+    texts = [figure["layout"][name]["title"]["text"] for name in ("xaxis", "yaxis")]
+    lacking = set(_plain("".join([*texts, *(trace["name"] for trace in figure["data"])])))
+    # "Last Resort" claims every letter, and draws a box for each.
+    files = {
+        font.name: font.fname
+        for font in font_manager.fontManager.ttflist
+        if (font.style, font.weight) == ("normal", 400) and "Resort" not in font.name
+    }
+    families = []
+    for family in [_FONT, *sorted(files)]:
+        font = font_manager.get_font(files[family])
+        if held := {letter for letter in lacking if font.get_char_index(ord(letter))}:
+            families.append(family)
+            lacking -= held
+        if not lacking:
+            return families
+    raise InputError(
+        f"No installed font has the letters {' '.join(sorted(lacking)[:8])}, which the PDF would need. "
+        "Give the curves other names, or save the figure as SVG."
+    )
+
+
+def _colour(style: dict[str, Any]) -> str:
+    return _COLOURS.get(style["color"], style["color"])
+
+
+def _plain(text: str) -> str:
+    """A chart's text as the reader sees it: the reverse of `chart_text`."""
+    return _UNWRITABLE.sub(" ", html.unescape(text.replace("<br>", " ")))
