@@ -22,6 +22,10 @@ from .metrics.rates import error_rates as error_rates
 from .models.gmm import Gmm as Gmm
 from .models.gmm import frame_log_likelihoods as frame_log_likelihoods
 from .models.gmm import train_gmm as train_gmm
+from .reporting.drawing import save_figure as save_figure
+from .reporting.publication import calibration_plot as calibration_plot
+from .reporting.publication import det_plot as det_plot
+from .reporting.publication import latex_table as latex_table
 from .reporting.report import html_report as html_report
 from .scores.reading.description import Reading as Reading
 from .scores.reading.reader import read_scores as read_scores

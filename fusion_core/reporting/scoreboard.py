@@ -36,10 +36,10 @@ def _cells(result: Result) -> dict[str, str]:
         "EER": f"{result.eer.value:.2%}",
         "95% interval": f"{result.eer.low:.2%} to {result.eer.high:.2%}",
         "Threshold": score_text(result.threshold, result.histogram),
-        "Min cost": _figure(costs.min_cost),
-        "Actual cost": _figure(costs.actual_cost),
-        "Min Cllr": _figure(costs.min_cllr),
-        "Cllr": _figure(costs.cllr),
+        "Min cost": cost_text(costs.min_cost),
+        "Actual cost": cost_text(costs.actual_cost),
+        "Min Cllr": cost_text(costs.min_cllr),
+        "Cllr": cost_text(costs.cllr),
         **{
             f"Miss at {100 * rate:g}% FA": "too few" if miss is None else f"{miss:.2%}"
             for rate, miss in result.miss_at.items()
@@ -48,7 +48,8 @@ def _cells(result: Result) -> dict[str, str]:
     }
 
 
-def _figure(value: float) -> str:
+def cost_text(value: float) -> str:
+    """A cost or a Cllr, which for uncalibrated scores can be huge."""
     return f"{value:.3f}" if value < 1000 else f"{value:.2e}"
 
 
