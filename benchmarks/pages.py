@@ -14,7 +14,7 @@ from benchmarks.driving import Server, Viewer, chromium, serving
 from benchmarks.timing import compare
 
 MAIN_SLIDERS = {
-    "home": "Prior score",
+    "home": "Impostors let in, of 100",
     "dispersion": "Prior score",
     "verify": "Prior score",
     "handsets": "Prior score",

@@ -5,8 +5,8 @@ import streamlit as st
 from fusion_core.teaching import simulated_sessions as simulation
 from fusion_core.teaching.gaussian_study import GaussianExample
 from ui import navigation
-from ui.figures import gaussian
 from ui.live.slider import slider, steps
+from ui.views.dispersion import charts
 from ui.views.dispersion.sentences import gap_sentence, gap_tiles, kind_of_prior
 from ui.widgets import controls, equations, settings
 
@@ -25,9 +25,9 @@ sentence = st.container()
 side, pictures = st.columns([1, 2.9], gap="medium")
 
 with side:
-    prior = gaussian.prior_slider()
+    prior = charts.prior_slider()
     numbers = st.container()
-    pairing = controls.choice("How frames are paired", gaussian.PAIRINGS, key="pairing", default="opposite")
+    pairing = controls.choice("How frames are paired", charts.PAIRINGS, key="pairing", default="opposite")
     personal = kind_of_prior()
     std = slider(
         "Spread of frame scores", key="std", positions=steps(0.3, 2.5, 0.05), default=PAPER.client_std
@@ -59,22 +59,22 @@ with preset_row:
     controls.presets(
         {
             "The paper's setting": {},
-            "Best here": {**settings.current(), "prior": gaussian.best_prior(example)[0]},
+            "Best here": {**settings.current(), "prior": charts.best_prior(example)[0]},
             "Break it": {"ratio": 1.6, "prior": -1.5},
         }
     )
 with sentence:
-    gap_sentence(example, prior)
+    gap_sentence(example, prior, personal=personal)
 with numbers:
     gap_tiles(example, prior, personal=personal)
 
 left, right = pictures.columns(2)
 with left:
-    gaussian.gap_chart(example, prior, height=HEIGHT)
-    gaussian.cloud_chart(example, prior, pairing=pairing, height=HEIGHT)
+    charts.gap_chart(example, prior, height=HEIGHT)
+    charts.cloud_chart(example, prior, pairing=pairing, height=HEIGHT)
 with right:
-    gaussian.eer_chart(example, prior, personal=personal, height=HEIGHT)
-    gaussian.densities_chart(example, prior, height=HEIGHT)
+    charts.eer_chart(example, prior, personal=personal, height=HEIGHT)
+    charts.densities_chart(example, prior, height=HEIGHT)
 
 with pictures:
     controls.folded(
@@ -86,8 +86,9 @@ with pictures:
     )
     st.markdown(
         "**A wider gap is not a lower error rate.** Sorting also stretches the scores of each class. It pays "
-        "when each user has their own prior, or when the classes differ in spread and the prior lies on the "
-        "side of the narrower one. On the other side it does harm: try *Break it*."
+        "when the classes differ in spread and the prior lies on the side of the narrower one. On the other "
+        "side it does harm: try *Break it*. Personal priors cut the errors because they tell the rule about "
+        "the user, and not because of sorting: subtracting them from the plain average cuts more."
     )
     st.caption(
         "The gap (P1's *dispersion*) is the clients' mean fused score less the impostors', for endless "

@@ -3,15 +3,17 @@
 import streamlit as st
 from markupsafe import Markup
 
-from fusion_core.metrics.intervals import outcome
-from fusion_core.teaching.gaussian_study import GaussianExample
+from fusion_core.settings import PAPER_SETTINGS
+from fusion_core.teaching.contest import SINGLE
 from ui import navigation
-from ui.figures import gaussian
-from ui.figures.ridges import ridges_chart
+from ui.figures.ways import CROWD, lockouts_picture
 from ui.glossary import explained
+from ui.live.chart import chart
 from ui.live.readout import readout
-from ui.text import MEASURED, SIMULATED, badge, percent
-from ui.views.handsets.run import current_run
+from ui.live.slider import main_slider, steps
+from ui.scores.source import calls_choice, default_scores
+from ui.scores.ways import WAYS, contest_on
+from ui.text import plain
 from ui.widgets import controls, diagrams
 
 navigation.guard()
@@ -30,45 +32,54 @@ with words:
     with st.container(horizontal=True, gap="xsmall", key="ways-in"):
         navigation.door("tour", "Take the 5-minute tour")
         navigation.door("lesson", "Start the 20-minute lesson")
-    prior = gaussian.prior_slider()
-    with picture:
-        ridges_chart(prior, height=400)
-    eers = gaussian.simulated_eers(GaussianExample(), prior.values, personal=True)
-    lead = explained(
-        "Weigh each moment of speech by its distance from this [prior score], and sorted fusion gets "
+    let_in = main_slider(
+        f"Impostors let in, of {CROWD}",
+        key="let_in",
+        positions=steps(1, 20, 1),
+        default=5,
+        ends=("Strict", "Lenient"),
     )
-    readout(
-        lambda index: (
-            lead
-            + Markup("<b>{}</b> of calls wrong, where a plain average gets {} wrong. {}").format(
-                percent(eers["sorted"][index], 1), percent(eers["equal"][index], 1), badge(SIMULATED)
-            )
-        ),
-        key="sentence",
-        sweep=prior,
+    scores = default_scores(calls_choice())
+    contest = contest_on(scores)
+    locked_out = {way: contest.locked_out(way, let_in=let_in.values, among=CROWD) for way in WAYS}
+    sentence = Markup(
+        "On {}, with {:g} impostors in {} let in, the best single system locks out <b>{}</b> customers in "
+        "{}. Adapted to each customer it locks out <b>{}</b>, and seven systems fused and adapted lock out "
+        "<b>{}</b>."
     )
-    run = current_run()
-    readout(
-        Markup("On real speech it gets {} against {}, which is {}. {}").format(
-            *(percent(run.eer(method).value, 1) for method in ("sorted", "equal")),
-            outcome(run.ratio("sorted", "equal")),
-            badge(MEASURED),
-        ),
-        key="measured",
+
+    def at(index: int) -> Markup:
+        single, adapted, fused = (locked_out[way][index] for way in (SINGLE, "best_adapted", "adapted"))
+        return sentence.format(scores.name, let_in.values[index], CROWD, single, CROWD, adapted, fused)
+
+    readout(at, key="sentence", sweep=let_in)
+    controls.presets({})
+with picture:
+    rows = {WAYS[way].label: counts for way, counts in locked_out.items()}
+    chart(lockouts_picture(rows, let_in=let_in.values), key="lockouts", height=400, sweep=let_in)
+    st.caption(
+        plain(
+            f"Real voices of {contest.users} people, over simulated phone lines. Each of seven systems "
+            "scores the same calls by their sound, tune or words, and every row is just strict enough to "
+            "let in the same number of impostors. Each adapted row learns from the same "
+            f"{PAPER_SETTINGS.client_samples} calls by the customer and {PAPER_SETTINGS.impostor_samples} "
+            "by other people."
+        )
     )
-    controls.presets({"Break it": {"prior": -2.5}})
 
 first, second = st.columns(2, gap="large")
 with first:
     st.header("One voice, several utterances")
     st.markdown(
-        "**P1** sorts two utterances' scores in opposite orders, and gives decisive moments more say."
+        "**Sorted fusion** (P1) sorts two utterances' scores in opposite orders, and gives decisive "
+        "moments more say."
     )
     diagrams.show(diagrams.SORTED_FUSION, key="sorted")
 with second:
     st.header("One caller, several systems")
     st.markdown(
-        "**P2** starts from one fusion rule for everyone, and adapts it to each user from a few scores."
+        "**Adapted fusion** (P2) starts from one fusion rule for everyone, and adapts it to each user from "
+        "a few scores."
     )
     diagrams.show(diagrams.ADAPTED_FUSION, key="adapted")
 

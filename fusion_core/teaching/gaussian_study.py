@@ -8,12 +8,14 @@ from statistics import NormalDist
 import numpy as np
 
 from fusion_core.arrays import Floats
-from fusion_core.fusion.utterances import UTTERANCE_METHODS, UtteranceMethod, fuse_utterances
+from fusion_core.fusion.utterances import UTTERANCE_METHODS, UtteranceMethod, arrange, fuse_utterances
 from fusion_core.metrics.rates import eer
 from fusion_core.teaching.gaussian_example import mean_fused_score
 from fusion_core.teaching.simulated_sessions import gaussian_streams, session_scores, simulate_sessions
 
 CLOUD_FRAMES = 150
+# The fair rival wherever priors are personal: it is told the same, and neither weighs nor sorts.
+LESS_PRIOR = "equal-less-prior"
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,15 @@ class Gaps:
     gap: dict[UtteranceMethod, Floats]
 
 
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """One caller's (2, frames) scores as spoken and as paired, and the sum of the two utterances' means."""
+
+    spoken: Floats
+    paired: Floats
+    total: float
+
+
 def exact_gaps(example: GaussianExample, priors: Sequence[float] | Floats) -> Gaps:
     means = {method: _class_means(example, priors, method) for method in UTTERANCE_METHODS}
     client, impostor = ({method: means[method][side] for method in UTTERANCE_METHODS} for side in (0, 1))
@@ -59,32 +70,27 @@ def best_prior(example: GaussianExample, *, low: float, high: float) -> tuple[fl
     return widest(np.clip(rough + np.linspace(-0.2, 0.2, 41), low, high))
 
 
-def simulated_scores(
-    example: GaussianExample, priors: Sequence[float], *, personal: bool
-) -> dict[UtteranceMethod, list[Floats]]:
-    """Each method's fused scores, (priors, sessions), for clients and then for impostors.
+def simulated_eers(example: GaussianExample, priors: Sequence[float], *, personal: bool) -> dict[str, Floats]:
+    """Each method's EER at each prior and, if the priors are personal, that of `LESS_PRIOR`.
 
-    The seed alone fixes the sessions, so every method and prior hears the same ones. Equal weights ignore
-    the prior, and get one row.
+    The seed alone fixes the sessions, so every method and prior hears the same ones.
     """
     rng = np.random.default_rng(example.seed)
     sessions = [simulate_sessions(means, std, rng=rng) for means, std in example.classes]
     fuse = partial(session_scores, prior_variance=example.prior_variance, personal=personal)
-    return {
+    # Equal weights ignore the prior, so one row of scores serves for all.
+    scores: dict[str, list[Floats]] = {
         method: [fuse(one, priors[:1] if method == "equal" else priors, method=method) for one in sessions]
         for method in UTTERANCE_METHODS
     }
-
-
-def simulated_eers(
-    example: GaussianExample, priors: Sequence[float], *, personal: bool
-) -> dict[UtteranceMethod, Floats]:
-    """Each method's EER at each prior."""
-    eers = {}
-    for method, classes in simulated_scores(example, priors, personal=personal).items():
-        rates = [eer(client=client, impostor=impostor) for client, impostor in zip(*classes, strict=True)]
-        eers[method] = np.resize(rates, len(priors))
-    return eers
+    if personal:
+        scores[LESS_PRIOR] = [
+            average - one.user_shifts for average, one in zip(scores["equal"], sessions, strict=True)
+        ]
+    return {
+        name: np.resize([eer(client=a, impostor=b) for a, b in zip(*classes, strict=True)], len(priors))
+        for name, classes in scores.items()
+    }
 
 
 def same_order_gap(example: GaussianExample, prior_score: float) -> float:
@@ -102,10 +108,15 @@ def same_order_gap(example: GaussianExample, prior_score: float) -> float:
     return client - impostor
 
 
-def frame_clouds(example: GaussianExample) -> list[Floats]:
-    """The pairs of P1 Fig. 2: a (2, frames) draw for one client, then for one impostor."""
+def frame_clouds(example: GaussianExample, pairing: str) -> list[Cloud]:
+    """P1 Fig. 2, for one client and then one impostor. `pairing` is "spoken", "same" or "opposite"."""
     rng = np.random.default_rng(example.seed)
-    return [gaussian_streams(means, std, shape=(2, CLOUD_FRAMES), rng=rng) for means, std in example.classes]
+    clouds = []
+    for means, std in example.classes:
+        frames = gaussian_streams(means, std, shape=(2, CLOUD_FRAMES), rng=rng)
+        orders = {"spoken": frames, "same": np.sort(frames), "opposite": arrange(frames, method="sorted")}
+        clouds.append(Cloud(frames, orders[pairing], sum(means)))
+    return clouds
 
 
 def _class_means(

@@ -32,6 +32,14 @@ def test_opens_by_its_link_on_the_papers_numbers(visit):
     assert viewer.page.get_by_test_id("stSidebar").count() == 0
 
 
+@pytest.mark.parametrize("link", ["dispersion?priors=personal", "lesson?step=5&guess=skip&priors=personal"])
+def test_personal_priors_come_with_the_average_that_is_told_the_same(visit, link):
+    viewer = visit(link)
+    at_zero = {trace["name"]: trace["y"][40] for trace in viewer.traces("eer") if len(trace["y"]) > 40}
+    assert at_zero["Average less the prior"] < at_zero["Sorted"] < at_zero["Equal weight"]
+    assert f"same personal priors, gets {at_zero['Average less the prior']:.1%}" in viewer.readout("sentence")
+
+
 def test_everything_follows_the_held_thumb_and_the_link_follows_the_release(visit):
     viewer = visit("dispersion")
     viewer.hold("Prior score", 5 / 8)

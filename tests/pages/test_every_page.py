@@ -22,6 +22,7 @@ KEYS = (
         "phone",
     ),
     *("handset", "seed", "trials", "clients", "impostors", "difference", "draw", "across", "up", "calls"),
+    *("let_in", "strict", "had"),
 )
 # Faults in Streamlit's own widgets and frame, which a page cannot reach.
 STREAMLITS = (
@@ -54,9 +55,9 @@ def test_a_mangled_link_shows_what_a_bare_one_does(shown, page, nonsense):
 
 
 def test_the_diagrams_lead_to_the_pages_and_settings_wait_for_the_viewers_return(visit):
-    viewer = visit("").type("Prior score", 1)
+    viewer = visit("").type("Impostors let in, of 100", 2)
     viewer.page.get_by_role("link", name="Why it widens the gap").click()
     assert viewer.settle().page.url.endswith("/dispersion")
     assert viewer.slider("Prior score").input_value() == "0"
     viewer.page.get_by_role("link", name="Fusion Lab").click()
-    assert viewer.settle().slider("Prior score").input_value() == "1"
+    assert viewer.settle().slider("Impostors let in, of 100").input_value() == "2"

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from fusion_core.evaluation.comparison import evaluate
+from fusion_core.assessment import evaluate
 from fusion_core.scores.simulated import simulate_population, simulate_study
 from fusion_core.scores.writer import write_scores
 from fusion_core.settings import Settings

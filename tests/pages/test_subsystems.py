@@ -1,4 +1,5 @@
 import json
+import re
 from urllib.parse import parse_qs, urlparse
 
 import numpy as np
@@ -59,6 +60,13 @@ def test_a_click_in_the_zoo_opens_that_user(visit):
     assert parse_qs(urlparse(viewer.page.url).query)["user"] == [gains["customdata"][at][0]]
 
 
+def test_the_headline_gives_the_best_system_the_same_samples(visit):
+    sentence = visit("subsystems").readout("sentence")
+    best = re.search(r"best single system, (\w+),", sentence)[1]
+    rate = re.search(r"Adapted with the same samples, it has ([\d.]+%)", sentence)[1]
+    assert f"Adapted {rate}" in visit(f"relevance?systems={best}").readout("eers")
+
+
 def test_nothing_ticked_says_so(visit):
     assert "No system is ticked" in visit("subsystems?systems=(none)").readout("sentence")
 
@@ -76,9 +84,9 @@ def test_an_upload_with_its_own_systems(visit, has_users):
     viewer.page.locator("input[type=file]").set_input_files(file)
     viewer.page.get_by_text("Yours", exact=True).wait_for()
     sentence = viewer.settle().readout("sentence")
-    assert sentence.startswith("Adapted fusion of 2 systems" if has_users else "Global fusion of 2 systems")
+    assert sentence.startswith(f"On mine.csv, {'adapted' if has_users else 'global'} fusion of 2 systems")
     assert "<b>face</b>" in sentence
     assert "<b>face</b>" in viewer.plot("tables").text_content()
-    assert "P2 ALL5" not in viewer.text()
+    assert "Paper, ALL5" not in viewer.text()
     assert ("need a user column" in viewer.text()) != has_users
     assert "flat" in viewer.text()

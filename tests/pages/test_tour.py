@@ -2,9 +2,7 @@ import re
 
 from fusion_core.experiments.sorted_results import load_run
 
-JARGON = re.compile(
-    r"\b(EER|DET|GMM|MFCC|threshold|prior|likelihood|variance|fusion|client)\b|%", re.IGNORECASE
-)
+JARGON = re.compile(r"\b(EER|DET|GMM|MFCC|threshold|prior|likelihood|variance|client)\b|%", re.IGNORECASE)
 
 
 def counts(viewer):

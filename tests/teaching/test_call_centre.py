@@ -1,9 +1,17 @@
+from statistics import NormalDist
+
 import numpy as np
 import pytest
 
 from fusion_core.metrics.rates import SortedScores
 from fusion_core.teaching.call_centre import Business, expected_month, strictness_thresholds, typical_callers
-from fusion_core.teaching.gaussian_study import GaussianExample, best_prior, same_order_gap, simulated_eers
+from fusion_core.teaching.gaussian_study import (
+    LESS_PRIOR,
+    GaussianExample,
+    best_prior,
+    same_order_gap,
+    simulated_eers,
+)
 
 SCORES = SortedScores.of(client=[1, 3, 4, 5], impostor=[0, 0.5, 2, 3.5])
 
@@ -42,9 +50,12 @@ def test_the_same_order_widens_nothing_when_the_utterances_are_alike():
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_sorting_needs_personal_priors_to_cut_errors_whatever_the_seed(seed):
+def test_the_gain_from_personal_priors_is_knowing_the_user_and_not_sorting(seed):
     shared, personal = (
         simulated_eers(GaussianExample(seed=seed), [0], personal=kind) for kind in (False, True)
     )
     assert shared["sorted"] == pytest.approx(shared["equal"], abs=0.01)
-    assert personal["sorted"] < 0.75 * personal["equal"]
+    assert personal[LESS_PRIOR] < personal["sorted"] < 0.75 * personal["equal"]
+    # Means 2 apart, with only the day's shift and the mean of 24 frames left to blur them.
+    assert personal[LESS_PRIOR] == pytest.approx(NormalDist().cdf(-1 / np.hypot(0.45, 24**-0.5)), abs=0.007)
+    assert LESS_PRIOR not in shared

@@ -1,20 +1,17 @@
 """P2's Tables 1 to 6 beside ours, as one heat map."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
 import numpy as np
-import streamlit as st
 
 from fusion_core.evaluation import level_tables as tables
-from fusion_core.evaluation.level_tables import Row, Table, best_individual, paper_tables
+from fusion_core.evaluation.level_tables import Row, Table, best_individual
 from fusion_core.evaluation.subsets import FUSIONS
 from fusion_core.reporting.figures.base import INK, LOOKS, Trace, axis, chart_text, figure, words
-from ui.live.chart import chart
+from ui.figures.picture import Picture
 from ui.text import MEASURED, PAPER
-from ui.views.subsystems.study import Study
-from ui.widgets import settings
 
 # From half the best single system's errors, through level with it, to twice. The page shows through.
 _COLOURS = [[0, "rgba(14,159,118,0.8)"], [0.5, "rgba(160,160,160,0.08)"], [1, "rgba(224,96,43,0.5)"]]
@@ -25,27 +22,22 @@ _NAMES = {
     tables.ALL_PER_LEVEL: "All of {}",
     tables.BEST_FIRST: "The best {}",
 }
-_SCROLL_ON_PHONES = """<style>@media (max-width: 640px) {
-  .live-chart[data-name="tables"] { overflow-x: auto; padding-bottom: 1.2rem; }
-  .live-chart[data-name="tables"] figure { min-width: 560px; }
-}</style>"""
 _GAP = 0.35
-_ROW_HEIGHT = 18
 _COLUMNS = ["Row", "Scores", "Fusion", "EER", "Times the best single system", "Origin"]
 
 
-def tables_chart(study: Study, systems: Sequence[str], *, ours: str, height: int = 540) -> None:
-    """One block of three columns for each table of scores. A click on a row ticks its systems.
+def tables_picture(
+    table: Table, rows: Sequence[Row], systems: Sequence[str], *, ours: str, reported: Mapping[str, Table]
+) -> Picture:
+    """One block of three columns for `table`, and one for each `reported` table that has the same rows.
 
-    The paper's blocks are shown where it has the same rows. The row that is ticked has a frame.
+    The row of these `systems` has a frame. A cell's `customdata` starts with its `row_label`.
     """
-    blocks = [(f"<b>{ours}</b>", MEASURED, study.table)]
+    blocks = [(f"<b>{ours}</b>", MEASURED, table)]
     blocks += [
-        (f"P2 {name}", PAPER, table)
-        for name, table in paper_tables().items()
-        if set(table) == set(study.table)
+        (f"Paper, {name}", PAPER, other) for name, other in reported.items() if set(other) == set(table)
     ]
-    rows, places = study.rows, _places(study.rows)
+    places = _places(rows)
     starts = [at * (len(FUSIONS) + _GAP) for at in range(len(blocks))]
     traces = [
         trace
@@ -70,33 +62,27 @@ def tables_chart(study: Study, systems: Sequence[str], *, ours: str, height: int
         for start, (name, _, _) in zip(starts, blocks, strict=True)
     ]
     bare = {"showgrid": False, "showline": False, "fixedrange": True, "tickfont": {"size": 12}}
-    st.html(_SCROLL_ON_PHONES)
-    systems_of = {_label(row): row.systems for row in rows}
-    chart(
-        figure(
-            traces,
-            x=axis(
-                "",
-                (left - 0.03, right + 0.03),
-                tickvals=[start + at for start in starts for at in range(len(FUSIONS))],
-                ticktext=[LOOKS[method].label for method in FUSIONS] * len(blocks),
-                **bare,
-            ),
-            y=axis("", (places[-1] + 0.6, -0.6), tickvals=places, ticktext=[*map(_label, rows)], **bare),
-            shapes=frames,
-            annotations=headings,
-            margin={"l": 10, "r": 2, "t": 22, "b": 24},
-            showlegend=False,
+    plot = figure(
+        traces,
+        x=axis(
+            "",
+            (left - 0.03, right + 0.03),
+            tickvals=[start + at for start in starts for at in range(len(FUSIONS))],
+            ticktext=[LOOKS[method].label for method in FUSIONS] * len(blocks),
+            **bare,
         ),
-        key="tables",
-        title="EER in % (P2 Tables 1 to 6)" if len(blocks) > 1 else "EER in %, alone and fused",
-        source=f"{MEASURED}; P2's {PAPER}" if len(blocks) > 1 else MEASURED,
-        height=max(min(height, 2 * _ROW_HEIGHT * len(rows) + 50), _ROW_HEIGHT * len(rows) + 50),
-        on_click=lambda cell: settings.update({"systems": systems_of.get(cell[0])}),
+        y=axis("", (places[-1] + 0.6, -0.6), tickvals=places, ticktext=[*map(row_label, rows)], **bare),
+        shapes=frames,
+        annotations=headings,
+        margin={"l": 10, "r": 2, "t": 22, "b": 24},
+        showlegend=False,
     )
+    if len(blocks) == 1:
+        return Picture(plot, "EER in %, alone and fused", MEASURED)
+    return Picture(plot, "EER in % (the paper's Tables 1 to 6)", f"{MEASURED}, and {PAPER}")
 
 
-def _label(row: Row) -> str:
+def row_label(row: Row) -> str:
     is_mix = row.kind in (tables.BEST_PER_LEVEL, tables.ALL_PER_LEVEL)
     return _NAMES[row.kind].format("+".join(row.name) if is_mix else chart_text(row.name))
 
@@ -136,7 +122,7 @@ def _block(
             }
         )
         cells += [
-            (x, y, [_label(row), name, "none" if is_alone else method, rate, rate / best, origin])
+            (x, y, [row_label(row), name, "none" if is_alone else method, rate, rate / best, origin])
             for (row, y), line in zip(some, rates.tolist(), strict=True)
             for x, method, rate in zip((edges[1:] + edges[:-1]) / 2, methods, line, strict=True)
         ]

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from fusion_core.arrays import Floats
-from fusion_core.evaluation.sweep import RELEVANCES, RelevanceSweep
+from fusion_core.evaluation.sweep import RelevanceSweep
 from fusion_core.reporting.figures.base import (
     FAINT,
     LOOKS,
@@ -28,9 +28,7 @@ from fusion_core.reporting.figures.det import (
     method_look,
     system_look,
 )
-from ui.live.chart import chart
-from ui.live.slider import Sweep, main_slider
-from ui.widgets import settings
+from ui.figures.picture import Picture, saved_as
 
 # The axis counts doublings of r. Its two ends stand for 0 and infinity. The lines' names are in the margin.
 _LOCAL_AT, _GLOBAL_AT, _NAMES_AT = -8.5, 11.5, 12.8
@@ -42,18 +40,13 @@ _MARGINS_HEIGHT = 55
 _BEST_SINGLE = Look("Best single system", FAINT)
 
 
-def relevance_slider() -> Sweep:
-    ends = ("Trust the user", "Trust the crowd")
-    return main_slider("Relevance factor", key="r", positions=RELEVANCES, default=1, ends=ends, stride=4)
-
-
 def relevance_text(relevance: float) -> str:
     """A relevance factor as it is written on screen and in a link."""
     return "∞" if math.isinf(relevance) else f"{relevance:.3g}" if relevance < 100 else f"{relevance:.0f}"
 
 
-def eer_chart(result: RelevanceSweep, relevance: Sweep, *, source: str, height: int) -> None:
-    """P2 Fig. 2, with every other method as a named line. A click on the curve sets the slider."""
+def eer_picture(result: RelevanceSweep, *, source: str, height: int) -> Picture:
+    """P2 Fig. 2, with every other method as a line whose name is spaced for a plot of this `height`."""
     places, eers = _places(result.relevances), result.eers
     levels = [(method_look(name), rate) for name, rate in result.method_eers.items()]
     levels += [(LOOKS["local"], eers[0]), (LOOKS["global"], eers[-1])]
@@ -64,8 +57,7 @@ def eer_chart(result: RelevanceSweep, relevance: Sweep, *, source: str, height: 
         eers,
         LOOKS["adapted"],
         width=3.5,
-        customdata=[[f"{r:g}", rate] for r, rate in zip(result.relevances, eers.tolist(), strict=True)],
-        meta={"columns": ["Relevance factor", "Equal error rate"]},
+        **saved_as({"Relevance factor": [f"{r:g}" for r in result.relevances], "Equal error rate": eers}),
         hovertemplate="r = %{customdata[0]}: %{y:.2%}",
     )
 
@@ -75,7 +67,7 @@ def eer_chart(result: RelevanceSweep, relevance: Sweep, *, source: str, height: 
             points([places[index]], [eers[index]], LOOKS["adapted"], size=14, hoverinfo="skip"),
         ]
 
-    chart(
+    return Picture(
         figure(
             [*_named_levels(levels, top=top, height=height), curve],
             x=axis(
@@ -89,17 +81,13 @@ def eer_chart(result: RelevanceSweep, relevance: Sweep, *, source: str, height: 
             showlegend=False,
             margin={"r": _NAMES_WIDTH},
         ),
-        key="eer",
-        title="Errors against r (Fig. 2)",
-        source=source,
-        height=height,
-        sweep=relevance,
-        moving=moving,
-        on_click=_set_relevance,
+        "Errors against r (Fig. 2)",
+        source,
+        moving,
     )
 
 
-def det_chart(result: RelevanceSweep, relevance: Sweep, *, source: str, height: int) -> None:
+def det_picture(result: RelevanceSweep, *, source: str) -> Picture:
     """P2 Fig. 3: each system alone, local and global fusion, and adapted fusion at the slider's r."""
     systems = [
         det_line(curve, replace(system_look(name, place), colour=FAINT), width=1, showlegend=False)
@@ -114,24 +102,12 @@ def det_chart(result: RelevanceSweep, relevance: Sweep, *, source: str, height: 
             det_points(rate, rate, look, size=11, showlegend=False, legendgroup="adapted"),
         ]
 
-    chart(
-        det_figure([*systems, *ends], limits=det_limits([result.eers[-1]])),
-        key="det",
-        title="At every threshold (Fig. 3)",
-        source=source,
-        height=height,
-        sweep=relevance,
-        moving=moving,
-    )
+    plot = det_figure([*systems, *ends], limits=det_limits([result.eers[-1]]))
+    return Picture(plot, "At every threshold (Fig. 3)", source, moving)
 
 
 def _places(relevances: Sequence[float]) -> Floats:
     return np.log2(np.clip(relevances, 2**_LOCAL_AT, 2**_GLOBAL_AT)).round(3)
-
-
-def _set_relevance(point: list[str]) -> None:
-    if point[0]:
-        settings.update({"r": point[0]})
 
 
 def _named_levels(levels: Sequence[tuple[Look, float]], *, top: float, height: int) -> list[Trace]:
@@ -150,8 +126,7 @@ def _named_levels(levels: Sequence[tuple[Look, float]], *, top: float, height: i
                 look,
                 width=1.3,
                 opacity=0.75,
-                customdata=[["", rate]] * 2,
-                meta={"columns": ["Relevance factor", "Equal error rate"]},
+                **saved_as({"Relevance factor": ["", ""], "Equal error rate": [rate, rate]}),
                 hovertemplate="%{y:.2%}",
             ),
             rule([_GLOBAL_AT, _NAMES_AT], [rate, at], colour=look.colour, width=1.3),

@@ -1,5 +1,6 @@
 """One user's scores from two systems, and where each fusion rule draws its line."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -18,24 +19,23 @@ from fusion_core.reporting.figures.base import (
     figure,
     line,
     points,
+    short_names,
 )
 from fusion_core.teaching.user_plane import UserPlane
-from ui.live.chart import chart
-from ui.live.slider import Sweep
+from ui.figures.picture import Picture
 
 _MAX_DOTS = 300
 
 
-def plane_chart(
-    plane: UserPlane, relevance: Sweep, *, source: str, height: int, boundaries: bool = True
-) -> None:
-    """The global and local boundaries, and the adapted one at the slider's r. Samples are drawn large."""
+def plane_picture(plane: UserPlane, relevances: Sequence[float], *, source: str) -> Picture:
+    """The global and local boundaries, and the adapted one at each r. No `relevances`, no boundaries."""
 
     def dots(rows: Booleans, look: Look, *, opacity: float, size: int, outline: int = 0) -> Trace:
         x, y = plane.scores[evenly(np.flatnonzero(rows), _MAX_DOTS)].T
         trace = points(x, y, look, size=size)
         trace["marker"] |= {"opacity": opacity, "line": {"color": INK, "width": outline}}
-        return trace | {"legendgroup": look.label, "showlegend": not outline}
+        name = f"{look.label}, personal samples" if outline else look.label
+        return trace | {"name": name, "legendgroup": look.label, "showlegend": not outline}
 
     def boundary(factor: float, name: str, width: float = 2) -> Trace:
         x, y = plane.boundary(factor).T
@@ -47,17 +47,15 @@ def plane_chart(
         *(others(side & ~plane.is_sample, look) for side, look in sides),
         *(samples(side & plane.is_sample, look) for side, look in sides),
     ]
-    if boundaries:
+    if relevances:
         traces += [boundary(0, "local"), boundary(np.inf, "global")]
     x, y = (
-        axis(chart_text(name), tuple(ends)) for name, ends in zip(plane.systems, plane.limits.T, strict=True)
+        axis(chart_text(name), tuple(ends))
+        for name, ends in zip(short_names(plane.systems, 36), plane.limits.T, strict=True)
     )
-    chart(
+    return Picture(
         figure(traces, x=x, y=y),
-        key="plane",
-        title="One user, two systems",
-        source=source,
-        height=height,
-        sweep=relevance if boundaries else None,
-        moving=lambda index: [boundary(relevance.values[index], "adapted", 3.5)],
+        "One user, two systems",
+        source,
+        (lambda index: [boundary(relevances[index], "adapted", 3.5)]) if relevances else None,
     )

@@ -1,7 +1,5 @@
 """Doddington's zoo: every user as a point, marked by what adaptation does to their errors."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from fusion_core.arrays import Floats
@@ -17,7 +15,7 @@ from fusion_core.reporting.figures.base import (
     words,
 )
 from fusion_core.teaching.zoo import Zoo
-from ui.live.chart import chart
+from ui.figures.picture import Picture
 
 _GAINS = Look("Gains", LOOKS["adapted"].colour, "triangle-up")
 _LOSES = Look("Loses", "#D1495B", "triangle-down")
@@ -32,8 +30,11 @@ _HOVER = (
 _MOST_POINTS = 2000
 
 
-def zoo_chart(zoo: Zoo, *, source: str, on_user: Callable[[str], None], height: int = 400) -> None:
-    """Lambs lie to the right, goats at the bottom, and wolves are ringed. Size shows the change."""
+def zoo_picture(zoo: Zoo, *, source: str) -> Picture:
+    """Lambs lie to the right, goats at the bottom, and wolves are ringed. Size shows the change.
+
+    A point's `customdata` starts with its user's name, as `chart_text` writes it.
+    """
     x, y, gain, kinds = zoo.impostor_score.round(3), zoo.client_score.round(3), zoo.gain, zoo.animals
     shown = np.argsort(-np.abs(gain), kind="stable")[:_MOST_POINTS]
     names = {at: chart_text(zoo.users[at]) for at in shown}
@@ -62,21 +63,14 @@ def zoo_chart(zoo: Zoo, *, source: str, on_user: Callable[[str], None], height: 
         {"x0": across[0], "x1": across[1], "y0": up[0], "y1": zoo.goat_limit, **_PEN},
         {"x0": zoo.lamb_limit, "x1": across[1], "y0": up[0], "y1": up[1], **_PEN},
     ]
-    user_of = {name: zoo.users[at] for at, name in names.items()}
-    chart(
-        figure(
-            traces,
-            x=axis("Impostors' median fused score (right: easy to imitate)", across),
-            y=axis("Own median fused score (low: hard to recognise)", up),
-            shapes=pens,
-            legend={"itemsizing": "constant"},
-        ),
-        key="zoo",
-        title="Who gains from adaptation",
-        source=source,
-        height=height,
-        on_click=lambda point: on_user(user_of.get(point[0], "")),
+    plot = figure(
+        traces,
+        x=axis("Impostors' median fused score (right: easy to imitate)", across),
+        y=axis("Own median fused score (low: hard to recognise)", up),
+        shapes=pens,
+        legend={"itemsizing": "constant"},
     )
+    return Picture(plot, "Who gains from adaptation", source)
 
 
 def _limits(values: Floats) -> tuple[float, float]:

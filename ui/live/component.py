@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import orjson
+import msgspec
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
@@ -52,4 +52,8 @@ def acknowledge(seconds: float) -> None:
 
 def to_json(content: object) -> bytes:
     """JSON, with arrays as lists and NaN as null, which a chart draws as a gap."""
-    return orjson.dumps(content, option=orjson.OPT_SERIALIZE_NUMPY, default=lambda array: array.tolist())
+    return msgspec.json.encode(content, enc_hook=_built_in)
+
+
+def _built_in(value: Any) -> object:
+    return str(value) if isinstance(value, str) else value.tolist()

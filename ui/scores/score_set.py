@@ -1,14 +1,15 @@
 """A set of score tables, with the results computed from them."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from threading import Lock
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 import streamlit as st
 from cachetools import LRUCache
 
+from fusion_core.evaluation.conditions import Condition
 from fusion_core.scores.reading.description import Reading
 from fusion_core.scores.reading.development import describe_tables
 from fusion_core.scores.trials import Trials
@@ -58,6 +59,17 @@ class ScoreSet:
     def describe(self) -> list[str]:
         """How each table was read, in plain sentences."""
         return describe_tables(self.reading, self.development_reading, self.enrolment_reading)
+
+    def under(self, condition: Condition) -> Self:
+        """The trials that a condition keeps, under a name that says so."""
+        if not (condition.other_chapter or condition.strict_samples):
+            return self
+
+        def narrowed() -> Self:
+            reading = replace(self.reading, trials=condition.narrowed(self.trials, self.enrolment))
+            return replace(self, name=f"{self.name} ({condition.label.lower()})", reading=reading)
+
+        return self.cached(condition, narrowed)
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """What `compute` gives, remembered under `key`: a name and every setting that it depends on."""

@@ -1,38 +1,104 @@
-"""Which scores a viewer sees."""
+"""Which scores a viewer sees: their upload, or the calls of the multilevel experiment."""
 
-from dataclasses import replace
+import io
 from functools import lru_cache
 from pathlib import Path
+
+import streamlit as st
 
 from fusion_core.scores.reading.description import Reading
 from fusion_core.scores.reading.reader import read_scores
 from ui.results import is_shipped, results_folder
 from ui.scores.score_set import ScoreSet
 from ui.scores.uploads import viewer_uploads
+from ui.text import plain
+from ui.widgets import controls, settings
+
+# The values of the setting `data`.
+UPLOAD, NOISY, QUIET, SIMULATION = "upload", "noisy", "quiet", "simulated"
+_LABELS = {UPLOAD: "Your upload", NOISY: "Noisy calls", QUIET: "Quiet calls", SIMULATION: "Simulated"}
+_TABLES = ("eval.csv.gz", "dev.csv.gz", "enrol.csv.gz")
+
+
+def kinds_of_call() -> list[str]:
+    """Those that the run has, the default first."""
+    return [NOISY, QUIET] if (results_folder("multilevel", holding=_TABLES[0]) / NOISY).is_dir() else [QUIET]
+
+
+def default_scores(calls: str | None = None) -> ScoreSet:
+    """The multilevel experiment's scores, from the run given by `--results` or the shipped one."""
+    calls = calls or kinds_of_call()[0]
+    names = [f"{NOISY}/{name}" if calls == NOISY else name for name in _TABLES]
+    (folder,) = {results_folder("multilevel", holding=name) for name in names}
+    return _run_scores(folder, calls, *names)
+
+
+def current_data() -> str:
+    """Which real scores this page shows: the link's choice, or else the upload, or else the default calls."""
+    options, chosen = _options(), settings.text("data")
+    return chosen if chosen in options else options[0]
 
 
 def current_scores() -> ScoreSet:
-    """The viewer's upload if it could be read, and otherwise the default scores."""
-    return viewer_uploads().outcome().scores or default_scores()
+    data, upload = current_data(), viewer_uploads().outcome().scores
+    return upload if upload and data == UPLOAD else default_scores(data)
 
 
-def default_scores() -> ScoreSet:
-    """The multilevel experiment's scores: the run given by `--results`, or the shipped one."""
-    return _run_scores(results_folder("multilevel", holding="eval.csv.gz"))
+def data_choice(*, simulation: bool = False) -> str:
+    """The control that sets `current_data`. With `simulation` it can also give `SIMULATION`."""
+    return _choice([*_options(), *[SIMULATION] * simulation])
 
 
-@lru_cache(maxsize=2)
-def _run_scores(folder: Path) -> ScoreSet:
-    trials = _read(folder / "eval.csv.gz")
-    development, enrolment = (
-        _read(path) if path.exists() else None for path in (folder / "dev.csv.gz", folder / "enrol.csv.gz")
-    )
+def calls_choice() -> str:
+    """The same control for a page that never shows an upload."""
+    return _choice(kinds_of_call())
+
+
+def upload_notice() -> None:
+    """Tell a viewer who expects their upload why the page shows other scores.
+
+    A reload or a restart of the server forgets everything but the link, so the link notes an upload.
+    """
+    uploads = viewer_uploads()
+    if uploads.version:
+        settings.mark(UPLOAD, bool(uploads.files))
+    if uploads.outcome().problem:
+        st.warning("Your upload could not be read, so these are not your scores.")
+    elif settings.is_marked(UPLOAD) and not uploads.files:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(
+                plain(
+                    "These are not your scores. An upload lasts only until the page is reloaded or the "
+                    "server restarts, and a link does not carry it. Upload the files again to see them."
+                )
+            )
+            st.button("Dismiss", on_click=settings.mark, args=(UPLOAD, False))
+
+
+def _choice(options: list[str]) -> str:
+    labels = {name: _LABELS[name] for name in options}
+    return controls.choice("Scores", labels, key="data") if len(options) > 1 else options[0]
+
+
+def _options() -> list[str]:
+    uploads = viewer_uploads()
+    if st.session_state.setdefault("uploads_seen", uploads.version) != uploads.version:
+        # A new upload is what the viewer wants to see, whatever they chose before.
+        st.session_state.uploads_seen = uploads.version
+        settings.forget_everywhere("data")
+    return [UPLOAD] * bool(uploads.outcome().scores) + kinds_of_call()
+
+
+@lru_cache(maxsize=4)
+def _run_scores(folder: Path, calls: str, *names: str) -> ScoreSet:
+    trials, development, enrolment = (_read(folder, name) for name in names)
     if is_shipped(folder):
-        return ScoreSet("our seven systems on LibriSpeech", "shipped", trials, development, enrolment)
-    return ScoreSet(f"your run in {folder.name}", "results", trials, development, enrolment)
+        return ScoreSet(f"{calls} LibriSpeech calls", "shipped", trials, development, enrolment)
+    return ScoreSet(f"the {calls} calls of your run {folder.name}", "results", trials, development, enrolment)
 
 
-def _read(path: Path) -> Reading:
-    """Viewers and their reports see the file's name, not where this machine keeps it."""
-    reading = read_scores(path)
-    return replace(reading, files=tuple(replace(file, name=path.name) for file in reading.files))
+def _read(folder: Path, name: str) -> Reading:
+    """Viewers, their reports and any error see the file's name, not where this machine keeps it."""
+    file = io.BytesIO((folder / name).read_bytes())
+    file.name = name
+    return read_scores(file)

@@ -11,6 +11,8 @@ import streamlit as st
 
 # An empty list in a link. A bare "key=" is more likely a link that was cut short.
 NOTHING = "(none)"
+# The key, in the link of every page, of what a viewer had that a reload loses.
+_MARKS = "had"
 
 
 @dataclass
@@ -18,6 +20,7 @@ class _Store:
     pages: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     page: str | None = None
     link: dict[str, list[str]] = field(default_factory=dict)
+    marks: set[str] = field(default_factory=set)
     changed: bool = False
     dragging: bool = False
     tickets: dict[str, int] = field(default_factory=dict)
@@ -76,6 +79,21 @@ def replace(values: Mapping[str, object]) -> None:
     update(values)
 
 
+def forget_everywhere(key: str) -> None:
+    """Restore one setting's default on every page."""
+    for page in store().pages.values():
+        page.pop(key, None)
+
+
+def mark(name: str, is_so: bool) -> None:
+    """Note something about the viewer in the link of every page, where it outlasts a reload."""
+    (store().marks.add if is_so else store().marks.discard)(name)
+
+
+def is_marked(name: str) -> bool:
+    return name in store().marks
+
+
 def dragging() -> bool:
     """Whether this run is one frame of a drag. Slow extras can wait for the release."""
     return store().dragging
@@ -85,10 +103,13 @@ def read_link(page: str) -> None:
     """Take the settings from the URL when the viewer has followed a link, or gone back."""
     state = store()
     link = {key: st.query_params.get_all(key) for key in st.query_params}
+    values = {key: value for key, value in link.items() if key != _MARKS}
+    if state.page is None:
+        state.marks = set(link.get(_MARKS, ()))
     # The menu's links carry no settings: the viewer finds the page as they left it.
-    followed = bool(link) if page != state.page else link != state.link and not state.changed
+    followed = bool(values) if page != state.page else link != state.link and not state.changed
     if followed:
-        state.pages[page] = dict(link)
+        state.pages[page] = values
     if page != state.page:
         state.dragging = False
     state.page, state.link = page, link
@@ -99,7 +120,8 @@ def write_link() -> None:
     state = store()
     if state.dragging:
         return
-    if current() != state.link:
-        state.link = dict(current())
+    link = current() | ({_MARKS: sorted(state.marks)} if state.marks else {})
+    if link != state.link:
+        state.link = link
         st.query_params.from_dict(state.link)
     state.changed = False

@@ -10,7 +10,7 @@ export function savePicture(plot, content, format) {
 }
 
 // A row a point. A trace whose `meta.columns` names its `customdata` gives those in place of x and y:
-// a DET curve is drawn in normal deviates, but its data are rates.
+// a DET curve is drawn in normal deviates, but its data are rates. `meta.headings` only renames x, y and z.
 export function saveData(plot, content) {
   const rows = [];
   for (const trace of plot.data.filter((trace) => trace.hoverinfo !== "skip")) {
@@ -19,11 +19,11 @@ export function saveData(plot, content) {
       const axis = plot.layout[`${letter}axis${trace[`${letter}axis`]?.slice(1) ?? ""}`];
       return axis?.title?.text || letter;
     };
-    const [x, y] = [heading("x"), heading("y")];
+    const [x, y, z] = trace.meta?.headings ?? [heading("x"), heading("y"), "value"];
     if (trace.meta?.columns) {
       for (const point of trace.customdata) add(Object.fromEntries(trace.meta.columns.map((name, i) => [name, point[i]])));
     } else if (trace.z) {
-      trace.z.forEach((row, i) => row.forEach((value, j) => add({ [x]: trace.x?.[j] ?? j, [y]: trace.y?.[i] ?? i, value })));
+      trace.z.forEach((row, i) => row.forEach((value, j) => add({ [x]: trace.x?.[j] ?? j, [y]: trace.y?.[i] ?? i, [z]: value })));
     } else {
       trace.y?.forEach((value, i) => value !== null && add({ [x]: trace.x?.[i] ?? i, [y]: value }));
     }

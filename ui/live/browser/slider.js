@@ -23,10 +23,32 @@ function sendNext() {
     return;
   }
   waiting.delete(channel);
-  inFlight.push({ ticket: ++lastTicket, sentAt: performance.now() });
+  inFlight.push({ channel, ticket: ++lastTicket, sentAt: performance.now() });
   send(lastTicket);
   sendNext();
 }
+
+const isAhead = () => waiting.size > 0 || inFlight.length > 0;
+const isRunning = () => document.querySelector("[data-testid=stApp]")?.dataset.testScriptState !== "notRunning";
+
+// Resolves once Python has answered all that the viewer did, so that the address and the page's links are current.
+export async function answered() {
+  do await new Promise((later) => setTimeout(later, 40));
+  while (isAhead() || isRunning());
+}
+
+// These carry the settings of the last run, so a click on one just after a drag waits for the next.
+const CARRIERS = "[data-testid=stPageLink-NavLink], .st-key-presets [data-testid=stButton] button";
+
+async function deferClick(event) {
+  const label = event.target.closest?.(CARRIERS)?.textContent;
+  if (!label || !isAhead() || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  event.stopPropagation();
+  await answered();
+  [...document.querySelectorAll(CARRIERS)].find((each) => each.textContent === label)?.click();
+}
+document.addEventListener("click", deferClick, { capture: true });
 
 export function acknowledge() {
   return {
@@ -125,6 +147,7 @@ export function slider(root, report) {
     },
     remove() {
       waiting.delete(content.channel);
+      inFlight = inFlight.filter((value) => value.channel !== content.channel);
       forget(content.channel);
     },
   };

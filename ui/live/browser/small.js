@@ -1,5 +1,6 @@
 // The elements that need only a few lines each.
 import { follow, shownValue } from "./channels.js";
+import { answered } from "./slider.js";
 
 export function readout(root) {
   let content;
@@ -22,9 +23,17 @@ export function link(root) {
   root.innerHTML = `<button type="button" aria-live="polite">Copy link</button>`;
   const button = root.firstChild;
   button.onclick = async () => {
-    // Browsers give the clipboard only to localhost and HTTPS.
-    if (!navigator.clipboard) return prompt("Copy this link:", location.href);
-    await navigator.clipboard.writeText(location.href);
+    const address = answered().then(() => location.href);
+    // Browsers give the clipboard only to localhost and HTTPS, and only if asked during the click.
+    if (!navigator.clipboard) return prompt("Copy this link:", await address);
+    button.textContent = "Copying…";
+    const text = address.then((href) => new Blob([href], { type: "text/plain" }));
+    try {
+      await navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
+    } catch {
+      button.textContent = "Copy link";
+      return prompt("Copy this link:", await address);
+    }
     button.textContent = "Copied";
     setTimeout(() => (button.textContent = "Copy link"), 1500);
   };

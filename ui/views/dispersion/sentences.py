@@ -4,11 +4,11 @@ from markupsafe import Markup
 
 from fusion_core.fusion.utterances import UTTERANCE_METHODS
 from fusion_core.reporting.figures.base import LOOKS
-from fusion_core.teaching.gaussian_study import GaussianExample
-from ui.figures.gaussian import exact_gaps, simulated_eers
+from fusion_core.teaching.gaussian_study import LESS_PRIOR, GaussianExample
 from ui.live.readout import readout
 from ui.live.slider import Sweep
 from ui.text import SIMULATED, Tile, badge, percent, tiles
+from ui.views.dispersion.charts import exact_gaps, simulated_eers
 from ui.widgets import controls
 
 
@@ -18,19 +18,23 @@ def kind_of_prior() -> bool:
     return controls.choice("One prior for all users, or one each", kinds, key="priors") == "personal"
 
 
-def gap_sentence(example: GaussianExample, prior: Sweep) -> None:
+def gap_sentence(example: GaussianExample, prior: Sweep, *, personal: bool) -> None:
     gap = exact_gaps(example, prior.values).gap
-    shared, personal = (simulated_eers(example, prior.values, personal=kind) for kind in (False, True))
+    eers = simulated_eers(example, prior.values, personal=personal)
     template = Markup(
         "At a prior of {:g}, sorting takes the client–impostor gap from {:.2f} to <b>{:.2f}</b>, "
-        "and the equal error rate from {} to <b>{}</b> with a shared prior, "
-        "or <b>{}</b> with personal ones. {}"
+        "and the equal error rate from {} to <b>{}</b>. {} {}"
     )
+    rival = Markup()
+    if personal:
+        rival = Markup("The plain average, told the same personal priors, gets <b>{}</b>.").format(
+            percent(eers[LESS_PRIOR][0], 1)
+        )
 
     def sentence(index: int) -> Markup:
-        rates = (percent(rate[index], 1) for rate in (shared["equal"], shared["sorted"], personal["sorted"]))
+        rates = (percent(eers[method][index], 1) for method in ("equal", "sorted"))
         gaps = gap["equal"][index], gap["sorted"][index]
-        return template.format(prior.values[index], *gaps, *rates, badge(SIMULATED))
+        return template.format(prior.values[index], *gaps, *rates, rival, badge(SIMULATED))
 
     readout(sentence, key="sentence", sweep=prior)
 

@@ -2,7 +2,6 @@
 
 from fusion_core.fusion.adapted import adapt
 from fusion_core.settings import PAPER_SETTINGS
-from ui.figures.relevance import eer_chart, relevance_slider
 from ui.glossary import explained
 from ui.text import SIMULATED, badge, percent
 from ui.views.lesson.blend import PAPER_AND_ENDS
@@ -12,14 +11,15 @@ from ui.views.relevance import sentences, sweeps
 
 def _picture(stage: Stage) -> Working:
     with stage.first:
-        relevance = relevance_slider()
+        relevance = sweeps.relevance_slider()
     difference = sweeps.DIFFERENCE
     if stage.revealed:
         with stage.second:
             difference = sweeps.difference_slider()
-    result = sweeps.swept(sweeps.simulated_scores(difference), relevance)
-    sentences.eer_sentence(result, relevance, source=SIMULATED)
-    eer_chart(result, relevance, source=SIMULATED, height=HEIGHT - 40)
+    scores = sweeps.simulated_scores(difference)
+    result = sweeps.swept(scores, relevance)
+    sentences.eer_sentence(result, relevance, data=scores.name, source=SIMULATED)
+    sweeps.eer_chart(result, relevance, source=SIMULATED, height=HEIGHT - 40)
     return Working(
         lambda: sentences.equations(None, PAPER_SETTINGS, relevance.value),
         "relevance",

@@ -15,12 +15,13 @@ from fusion_core.reporting.figures.base import (
     rule,
     words,
 )
-from ui.figures.gaussian import prior_slider
+from ui.figures.picture import Picture, saved_as
 from ui.glossary import explained
 from ui.live.chart import chart
 from ui.live.readout import readout
 from ui.live.slider import Sweep
 from ui.text import SIMULATED, badge, signed
+from ui.views.dispersion.charts import prior_slider
 from ui.views.lesson.step import HEIGHT, Answer, Stage, Step, Working
 from ui.widgets import equations
 
@@ -32,6 +33,10 @@ def _fused(prior: float) -> UtteranceFusion:
     return fuse_utterances(
         [[score] for score in PAIR], method="zero-sum", prior_score=prior, prior_variance=1
     )
+
+
+def _pivot(score: float, look: Look, *, size: int) -> Trace:
+    return points([score], [-0.09], look, size=size, **saved_as({"Frame score": [score]}))
 
 
 def _picture(stage: Stage) -> Working:
@@ -49,7 +54,8 @@ def _picture(stage: Stage) -> Working:
         at = prior.values[index]
         fused = _fused(at)
         weights = fused.weights[:, 0] if stage.revealed else (0.5, 0.5)
-        discs = points(PAIR, [0.42, 0.42], Look("Frame scores", LOOKS["zero-sum"].colour))
+        saved = saved_as({"Frame score": PAIR, "Weight": weights if stage.revealed else (None, None)})
+        discs = points(PAIR, [0.42, 0.42], Look("Frame scores", LOOKS["zero-sum"].colour), **saved)
         discs["marker"] |= {"size": [_LARGEST * weight**0.5 + 4 for weight in weights], "opacity": 0.85}
         labels = [f"weight {weight:.0%}" if stage.revealed else "weight ?" for weight in weights]
         traces = [
@@ -64,7 +70,7 @@ def _picture(stage: Stage) -> Working:
         ]
         if stage.revealed:
             traces += [
-                points([fused.score], [-0.09], Look("Fused score", INK, "triangle-up"), size=26),
+                _pivot(fused.score, Look("Fused score", INK, "triangle-up"), size=26),
                 words([fused.score], [-0.3], [f"<b>balances at {signed(fused.score)}</b>"]),
             ]
         return traces
@@ -72,24 +78,18 @@ def _picture(stage: Stage) -> Working:
     beam = [
         rule(PAIR, [0, 0], width=5),
         *(rule([score, score], [0, 0.42], width=2) for score in PAIR),
-        points([average], [-0.08], Look("Plain average", FAINT, "triangle-up"), size=20),
+        _pivot(average, Look("Plain average", FAINT, "triangle-up"), size=20),
         words([average], [-0.46], [f"plain average {signed(average)}"]),
     ]
-    chart(
-        figure(
-            beam,
-            x=axis("Frame score", (-4.4, 4.4), showgrid=False),
-            y=axis("Place in the picture", (-0.6, 1.4), visible=False),
-            showlegend=False,
-            margin={"l": 8},
-        ),
-        key="balance",
-        title="One pair of frame scores on a balance",
-        source=SIMULATED,
-        height=HEIGHT,
-        sweep=prior,
-        moving=moving,
+    plot = figure(
+        beam,
+        x=axis("Frame score", (-4.4, 4.4), showgrid=False),
+        y=axis("", (-0.6, 1.4), visible=False),
+        showlegend=False,
+        margin={"l": 8},
     )
+    picture = Picture(plot, "One pair of frame scores on a balance", SIMULATED, moving)
+    chart(picture, key="balance", height=HEIGHT, sweep=prior)
     return Working(
         lambda: equations.pair_weights(*PAIR, prior_score=prior.value, prior_variance=1),
         "dispersion",

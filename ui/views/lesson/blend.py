@@ -5,11 +5,11 @@ import math
 from fusion_core.evaluation.level_tables import ALL_PER_LEVEL, paper_tables
 from fusion_core.fusion.adapted import adapt_gaussian, adaptation_coefficient
 from fusion_core.settings import PAPER_SETTINGS
-from ui.figures.relevance import relevance_slider
-from ui.figures.user_plane import plane_chart
+from ui.figures.user_plane import plane_picture
 from ui.glossary import explained
+from ui.live.chart import chart
 from ui.live.slider import Sweep
-from ui.scores.source import default_scores
+from ui.scores.source import default_scores, kinds_of_call
 from ui.text import MEASURED, PAPER, badge, percent
 from ui.views.lesson.step import HEIGHT, Answer, Stage, Step, Working
 from ui.views.relevance import sentences, sweeps
@@ -24,20 +24,20 @@ def _picture(stage: Stage) -> Working:
     relevance, draw = PAPER_AND_ENDS, 0
     if stage.revealed:
         with stage.first:
-            relevance = relevance_slider()
+            relevance = sweeps.relevance_slider()
         with stage.second:
             draw = redraw_button()
     everyone = sweeps.planes(default_scores(), PAIR)
     plane = everyone.plane(everyone.users[0], draw=draw)
     if stage.revealed:
         sentences.plane_sentence(plane, relevance)
-    plane_chart(
-        plane, relevance, source=MEASURED, height=HEIGHT - 40 * stage.revealed, boundaries=stage.revealed
-    )
+    picture = plane_picture(plane, relevance.values if stage.revealed else (), source=MEASURED)
+    chart(picture, key="plane", height=HEIGHT - 40 * stage.revealed, sweep=relevance)
     return Working(
         lambda: sentences.equations(plane, PAPER_SETTINGS, relevance.value),
         "relevance",
         {
+            "data": kinds_of_call()[0],
             "r": relevance.value,
             "draw": draw,
             "user": plane.user,

@@ -3,10 +3,11 @@
 import streamlit as st
 
 from fusion_core.metrics.intervals import outcome
+from fusion_core.teaching.gaussian_study import LESS_PRIOR
 from fusion_core.teaching.simulated_sessions import session_scores, simulate_sessions
-from ui.figures import gaussian
 from ui.glossary import explained
 from ui.text import MEASURED, PAPER, SIMULATED, badge, percent
+from ui.views.dispersion import charts
 from ui.views.dispersion.sentences import gap_sentence, kind_of_prior
 from ui.views.handsets.run import current_run, paper_table
 from ui.views.lesson.sorting import EXAMPLE
@@ -15,26 +16,26 @@ from ui.views.lesson.step import HEIGHT, Answer, Stage, Step, Working
 
 def _picture(stage: Stage) -> Working:
     with stage.first:
-        prior = gaussian.prior_slider()
+        prior = charts.prior_slider()
     personal = False
     if stage.revealed:
         with stage.second:
             personal = kind_of_prior()
-        gap_sentence(EXAMPLE, prior)
+        gap_sentence(EXAMPLE, prior, personal=personal)
         gap, errors = st.columns(2)
         with gap:
-            gaussian.gap_chart(EXAMPLE, prior, height=HEIGHT - 40)
+            charts.gap_chart(EXAMPLE, prior, height=HEIGHT - 40)
         with errors:
-            gaussian.eer_chart(EXAMPLE, prior, personal=personal, height=HEIGHT - 40)
+            charts.eer_chart(EXAMPLE, prior, personal=personal, height=HEIGHT - 40)
     else:
-        gaussian.gap_chart(EXAMPLE, prior, height=HEIGHT)
+        charts.gap_chart(EXAMPLE, prior, height=HEIGHT)
 
     def maths() -> None:
-        gaps = gaussian.exact_gaps(EXAMPLE, prior.values)
+        gaps = charts.exact_gaps(EXAMPLE, prior.values)
         client, impostor, gap = (
             part["sorted"][prior.index] for part in (gaps.client, gaps.impostor, gaps.gap)
         )
-        rate = gaussian.simulated_eers(EXAMPLE, prior.values, personal=personal)["sorted"][prior.index]
+        rate = charts.simulated_eers(EXAMPLE, prior.values, personal=personal)["sorted"][prior.index]
         st.latex(
             r"\text{gap} = E[s \mid \text{client}] - E[s \mid \text{impostor}]"
             rf" = {client:.2f} - ({impostor:.2f}) = {gap:.2f}"
@@ -55,17 +56,19 @@ def _picture(stage: Stage) -> Working:
 
 def _answer() -> Answer:
     shared, personal = (
-        gaussian.simulated_eers(EXAMPLE, gaussian.PRIORS, personal=kind) for kind in (False, True)
+        charts.simulated_eers(EXAMPLE, charts.PRIORS, personal=kind) for kind in (False, True)
     )
-    at = gaussian.PRIORS.index(0)
+    at = charts.PRIORS.index(0)
     run, paper = current_run(), paper_table()
     reason = explained(
         "Sorting stretches each class as well. With a shared prior the [equal error rate] barely moves, "
-        "from {} to {}, and some priors raise it. With a prior for each user it falls to {}. {} On real "
+        "from {} to {}, and some priors raise it. A prior for each user gives {}, but the plain average "
+        "less that prior gives {}: that gain comes from knowing the user. {} On real "
         "speech it goes from {} to {}, which is {}. {} And on P1's own handset el1, sorting loses to plain "
         "weighting, {} against {}. {}"
     ).format(
-        *(percent(rates[at], 1) for rates in (shared["equal"], shared["sorted"], personal["sorted"])),
+        *(percent(rates[at], 1) for rates in (shared["equal"], shared["sorted"])),
+        *(percent(personal[name][at], 1) for name in ("sorted", LESS_PRIOR)),
         badge(SIMULATED),
         *(percent(run.eer(method).value, 1) for method in ("equal", "sorted")),
         outcome(run.ratio("sorted", "equal")),

@@ -4,9 +4,9 @@ import streamlit as st
 
 from fusion_core.fusion.utterances import arrange
 from fusion_core.teaching.gaussian_study import GaussianExample, same_order_gap
-from ui.figures import gaussian
 from ui.glossary import explained
 from ui.text import SIMULATED, badge, signed
+from ui.views.dispersion import charts
 from ui.views.dispersion.sentences import gap_tiles
 from ui.views.lesson.step import HEIGHT, Answer, Stage, Step, Working
 from ui.widgets import controls, equations
@@ -16,21 +16,21 @@ EXAMPLE = GaussianExample()
 
 def _picture(stage: Stage) -> Working:
     with stage.first:
-        prior = gaussian.prior_slider()
+        prior = charts.prior_slider()
     pairing = "spoken"
     if stage.revealed:
         with stage.second:
             pairing = controls.choice(
-                "How frames are paired", gaussian.PAIRINGS, key="pairing", default="opposite"
+                "How frames are paired", charts.PAIRINGS, key="pairing", default="opposite"
             )
         gap_tiles(EXAMPLE, prior)
         cloud, gap = st.columns(2)
         with cloud:
-            gaussian.cloud_chart(EXAMPLE, prior, pairing=pairing, height=HEIGHT - 60)
+            charts.cloud_chart(EXAMPLE, prior, pairing=pairing, height=HEIGHT - 60)
         with gap:
-            gaussian.gap_chart(EXAMPLE, prior, height=HEIGHT - 60)
+            charts.gap_chart(EXAMPLE, prior, height=HEIGHT - 60)
     else:
-        gaussian.cloud_chart(EXAMPLE, prior, pairing=pairing, height=HEIGHT)
+        charts.cloud_chart(EXAMPLE, prior, pairing=pairing, height=HEIGHT)
 
     def maths() -> None:
         st.latex(rf"L:\; s^{{(1)}} + s^{{(2)}} = 2\tilde\mu_p = {2 * prior.value:g}")
@@ -51,7 +51,7 @@ def _picture(stage: Stage) -> Working:
 
 
 def _answer() -> Answer:
-    gaps = {method: gap[0] for method, gap in gaussian.exact_gaps(EXAMPLE, (0.0,)).gap.items()}
+    gaps = {method: gap[0] for method, gap in charts.exact_gaps(EXAMPLE, (0.0,)).gap.items()}
     same = same_order_gap(EXAMPLE, 0)
     reason = explained(
         "Each cloud collapses onto its line M, wholly on one side of L: every client pair is pulled up and "

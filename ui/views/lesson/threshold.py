@@ -5,38 +5,24 @@ from functools import lru_cache
 import numpy as np
 import streamlit as st
 
-from fusion_core.arrays import Floats
 from fusion_core.metrics.rates import SortedScores
-from fusion_core.reporting.figures.base import (
-    CLIENT,
-    IMPOSTOR,
-    INK,
-    Look,
-    Trace,
-    axis,
-    figure,
-    points,
-    rule,
-    words,
-)
-from fusion_core.reporting.figures.det import det_figure, det_points
 from fusion_core.teaching.call_centre import typical_callers
+from ui.figures.callers import callers_picture, growing_det_picture
 from ui.glossary import explained
 from ui.live.chart import chart
 from ui.live.readout import readout
-from ui.live.slider import Sweep, main_slider, steps
-from ui.scores.source import default_scores
+from ui.live.slider import main_slider, steps
+from ui.scores.source import QUIET, default_scores
 from ui.text import MEASURED, badge, percent
 from ui.views.lesson.step import HEIGHT, Answer, Stage, Step, Working
 
 SYSTEM = "PHONE_SVM"
 CALLERS = 100
-_OPERATING_POINT = Look("This threshold", INK)
 
 
 @lru_cache(maxsize=1)
 def _callers() -> SortedScores:
-    trials = default_scores().trials.select([SYSTEM])
+    trials = default_scores(QUIET).trials.select([SYSTEM])
     return typical_callers(SortedScores.by_class(trials.scores[:, 0], trials.is_client), CALLERS)
 
 
@@ -61,10 +47,10 @@ def _picture(stage: Stage) -> Working:
 
     dots, curve = st.columns([1.25, 1]) if stage.revealed else (st.container(), None)
     with dots:
-        _dots_chart(callers, threshold, limits=(low, high))
+        chart(callers_picture(callers, threshold.values), key="callers", height=HEIGHT, sweep=threshold)
     if curve is not None:
         with curve:
-            _growing_curve(callers, threshold)
+            chart(growing_det_picture(rates), key="det", height=HEIGHT, sweep=threshold)
 
     def maths() -> None:
         at, now = f"{threshold.value:g}", threshold.index
@@ -77,70 +63,7 @@ def _picture(stage: Stage) -> Working:
                 rf"\frac{{{count[now]}}}{{{CALLERS}}}"
             )
 
-    return Working(maths, "your_scores", {"show": SYSTEM, "threshold": threshold.value})
-
-
-def _dots_chart(callers: SortedScores, threshold: Sweep, *, limits: tuple[float, float]) -> None:
-    # Neighbours in score go to different heights, so that no dot hides another.
-    spread = (np.arange(CALLERS) * 0.618 % 1 * 0.7).round(2)
-    upper, lower = 0.15 + spread, -0.15 - spread
-
-    def ringed(scores: Floats, heights: Floats, name: str) -> Trace:
-        return points(scores, heights, Look(name, INK, "circle-open"), size=14, hoverinfo="skip")
-
-    def moving(index: int) -> list[Trace]:
-        at = threshold.values[index]
-        wrong = np.append(callers.client < at, callers.impostor >= at)
-        return [
-            ringed(
-                np.append(callers.client, callers.impostor)[wrong], np.append(upper, lower)[wrong], "Mistakes"
-            ),
-            rule([at, at], [-1, 1.1], width=2.5),
-            words([at, at], [1, 1], ["reject  ", "  accept"], textposition=["middle left", "middle right"]),
-        ]
-
-    traces = [points(callers.client, upper, CLIENT), points(callers.impostor, lower, IMPOSTOR)]
-    chart(
-        figure(
-            traces,
-            x=axis("Score", limits),
-            y=axis("Place in the picture", (-1, 1.1), visible=False),
-            margin={"l": 8},
-        ),
-        key="callers",
-        title="One dot a caller",
-        source=MEASURED,
-        height=HEIGHT,
-        sweep=threshold,
-        moving=moving,
-    )
-
-
-def _growing_curve(callers: SortedScores, threshold: Sweep) -> None:
-    rates = callers.rates(threshold.values)
-
-    def moving(index: int) -> list[Trace]:
-        so_far, now = slice(index + 1), slice(index, index + 1)
-        return [
-            det_points(
-                rates.false_accept[so_far],
-                rates.miss[so_far],
-                Look("So far", INK),
-                size=5,
-                mode="lines+markers",
-            ),
-            det_points(rates.false_accept[now], rates.miss[now], _OPERATING_POINT, size=13, hoverinfo="skip"),
-        ]
-
-    chart(
-        det_figure([], limits=(0.005, 0.8), showlegend=False),
-        key="det",
-        title="The DET curve so far",
-        source=MEASURED,
-        height=HEIGHT,
-        sweep=threshold,
-        moving=moving,
-    )
+    return Working(maths, "your_scores", {"data": QUIET, "show": SYSTEM, "threshold": threshold.value})
 
 
 def _answer() -> Answer:

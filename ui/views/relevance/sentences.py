@@ -6,10 +6,11 @@ from collections.abc import Sequence
 import streamlit as st
 from markupsafe import Markup
 
-from fusion_core.evaluation.comparison import evaluate
+from fusion_core.assessment import evaluate
 from fusion_core.evaluation.sweep import RelevanceSweep
 from fusion_core.fusion.adapted import VARIANCE_FLOOR, adaptation_coefficient
 from fusion_core.reporting.figures.base import LOOKS
+from fusion_core.reporting.remarks import omission_notes
 from fusion_core.reporting.report import TABLE_STYLE, gains_html
 from fusion_core.settings import Settings
 from fusion_core.teaching.user_plane import UserPlane
@@ -21,8 +22,9 @@ from ui.scores.score_set import ScoreSet
 from ui.text import Tile, badge, percent, plain, tiles
 
 _SENTENCE = explained(
-    "At [r|relevance factor] = {r}, [adapted fusion] has an [equal error rate] of {eer}: {against_global} "
-    "[one rule for all|global fusion], and {against_local} [personal samples alone|local fusion]. {badge}"
+    "On {data}, at [r|relevance factor] = {r}, [adapted fusion] has an [equal error rate] of {eer}: "
+    "{against_global} [one rule for all|global fusion], and {against_local} [personal samples alone|local "
+    "fusion]. {badge}"
 )
 _PLANE_SENTENCE = Markup(
     "The large marks are the samples: {counts[0]} client, trusted <b>{trust[0]:.0%}</b>, and {counts[1]} "
@@ -31,10 +33,11 @@ _PLANE_SENTENCE = Markup(
 )
 
 
-def eer_sentence(result: RelevanceSweep, relevance: Sweep, *, source: str) -> None:
+def eer_sentence(result: RelevanceSweep, relevance: Sweep, *, data: str, source: str) -> None:
     def sentence(index: int) -> Markup:
         rate = result.eers[index]
         return _SENTENCE.format(
+            data=data,
             r=relevance_text(relevance.values[index]),
             eer=Markup("<b>{}</b>").format(percent(rate)),
             against_global=_against(rate, result.eers[-1]),
@@ -148,7 +151,7 @@ def reading_guide(result: RelevanceSweep, scores: ScoreSet, settings: Settings) 
             f"Another {result.given_trials - tested:,} trials are left out of every line: too few samples to "
             "draw from, cross-sex, or beyond the even sample that this page takes of a very large table."
         )
-    st.caption(plain(" ".join([*sentences, *result.notes])))
+    st.caption(plain(" ".join([*sentences, *omission_notes(result.left_out, result.refusals)])))
 
 
 def _against(rate: float, other: float) -> str:

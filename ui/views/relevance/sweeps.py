@@ -5,17 +5,16 @@ from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
-import streamlit as st
 
-from fusion_core.evaluation.sweep import RelevanceSweep, sweep_relevance
+from fusion_core.evaluation.sweep import RELEVANCES, RelevanceSweep, sweep_relevance
 from fusion_core.scores.reading.description import Reading
 from fusion_core.scores.simulated import SCORE_RANGE, simulate_study
 from fusion_core.settings import PAPER_SETTINGS, Settings
 from fusion_core.teaching.user_plane import Planes
-from ui.live.slider import Sweep, slider, steps
+from ui.figures.relevance import eer_picture
+from ui.live.chart import chart
+from ui.live.slider import Sweep, main_slider, slider, steps
 from ui.scores.score_set import ScoreSet
-from ui.scores.uploads import viewer_uploads
-from ui.widgets import controls
 from ui.widgets import settings as page_settings
 
 DIFFERENCE = 0.5
@@ -23,14 +22,20 @@ DIFFERENCE = 0.5
 MAX_SWEPT_SCORES = 600_000
 
 
-def source_choice() -> bool:
-    """Whether the viewer wants simulated scores. A new upload is always shown."""
-    uploads = viewer_uploads()
-    if st.session_state.setdefault("relevance_uploads_seen", uploads.version) != uploads.version:
-        st.session_state.relevance_uploads_seen = uploads.version
-        page_settings.update({"data": None})
-    real = "Your upload" if uploads.outcome().scores else "Real speech"
-    return controls.choice("Scores", {"real": real, "simulated": "Simulated"}, key="data") == "simulated"
+def relevance_slider() -> Sweep:
+    ends = ("Trust the user", "Trust the crowd")
+    return main_slider("Relevance factor", key="r", positions=RELEVANCES, default=1, ends=ends, stride=4)
+
+
+def eer_chart(result: RelevanceSweep, relevance: Sweep, *, source: str, height: int) -> None:
+    """P2 Fig. 2. A click on the curve sets the slider."""
+
+    def on_click(point: list[str]) -> None:
+        if point[0]:
+            page_settings.update({"r": point[0]})
+
+    picture = eer_picture(result, source=source, height=height)
+    chart(picture, key="eer", height=height, sweep=relevance, on_click=on_click)
 
 
 def difference_slider() -> float:

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 import streamlit as st
 from markupsafe import Markup
 
+from fusion_core.arrays import Floats
 from fusion_core.evaluation.protocol import user_count
 from fusion_core.metrics.intervals import UserResampler, outcome, ratio
 from fusion_core.reporting.figures.base import LOOKS
-from fusion_core.reporting.remarks import MIN_RESAMPLED_USERS
 from fusion_core.teaching.zoo import Zoo
-from ui.figures.subsystems import fused_eers
 from ui.glossary import explained
 from ui.live.readout import readout
 from ui.text import MEASURED, Tile, badge, percent, plain, signed, tiles
@@ -25,30 +24,37 @@ _ANIMALS = (
 
 
 def fusion_sentence(study: Study, systems: Sequence[str]) -> None:
-    """The best fusion that the data allow against the best single system, with a paired interval."""
+    """The fullest fusion that the data allow against the best single system, alone and told as much."""
     if not systems:
         readout("No system is ticked. Tick one or more to fuse them.", key="sentence")
         return
     shares, trials = study.shares, study.shares.trials
-    method = study.fullest_fusion
-    users = trials.ids["user"].codes if user_count(trials) >= MIN_RESAMPLED_USERS else None
-    resampler = UserResampler(trials.is_client, users)
-    fused, best = (
-        resampler.eer(each) for each in (shares.scores(method, systems), shares.raw_scores(study.best_system))
-    )
-    times = ratio(fused, best)
-    comparison = Markup(
-        "<b>{:.2f} times</b> the {} of the best single system, {} (95% interval {:.2f} to {:.2f}: {})"
-    ).format(times.value, percent(best.value), study.best_system, times.low, times.high, outcome(times))
-    if not best.value:
-        comparison = Markup("and the best single system, {}, makes no errors").format(study.best_system)
+    method, best = study.fullest_fusion, study.best_system
+    resampler = UserResampler.of(trials)
+    fused = resampler.eer(shares.scores(method, systems))
+
+    def against(scores: Floats) -> Markup:
+        rival = resampler.eer(scores)
+        if not rival.value:
+            return Markup("makes no errors")
+        times = ratio(fused, rival)
+        return Markup("has {}: a ratio of <b>{:.2f}</b> (95% interval {:.2f} to {:.2f}, {})").format(
+            percent(rival.value), times.value, times.low, times.high, outcome(times)
+        )
+
+    rivals = Markup("The best single system, {}, {}.").format(best, against(shares.raw_scores(best)))
+    if method == "adapted":
+        rivals += Markup(" Adapted with the same samples, it {}.").format(
+            against(shares.scores(method, [best]))
+        )
     readout(
-        Markup("{} of {} has an {} of <b>{}</b>, {}. {}").format(
-            explained(f"[{LOOKS[method].label} fusion|{method} fusion]"),
+        Markup("On {}, {} of {} has an {} of <b>{}</b>. {} {}").format(
+            study.name,
+            explained(f"[{method} fusion]"),
             f"{len(systems)} systems" if len(systems) > 1 else systems[0],
             explained("[equal error rate]"),
             percent(fused.value),
-            comparison,
+            rivals,
             badge(MEASURED),
         ),
         key="sentence",
@@ -56,15 +62,16 @@ def fusion_sentence(study: Study, systems: Sequence[str]) -> None:
 
 
 def fusion_tiles(study: Study, systems: Sequence[str]) -> None:
-    """The best single system's EER, and each fusion's."""
-    best = Tile("Best system alone", percent(study.system_eers[study.best_system]), colour="currentColor")
+    """The best single system's EER, alone and adapted, and each fusion's."""
+    rates = {"Best system alone": study.system_eers[study.best_system]}
+    if study.fullest_fusion == "adapted":
+        rates["Best one, adapted"] = study.fused_eers([study.best_system])["adapted"]
+    singles = [Tile(label, percent(rate), colour="currentColor") for label, rate in rates.items()]
     fused = [
         Tile(f"{LOOKS[method].label} fusion", percent(rate), colour=LOOKS[method].colour)
-        for method, rate in fused_eers(study, systems).items()
+        for method, rate in study.fused_eers(systems).items()
     ]
-    cells = [best, *fused]
-    pairs = (tiles(cells[at : at + 2]) for at in range(0, len(cells), 2))
-    readout(Markup('<div style="display:grid;gap:0.5rem">{}</div>').format(Markup().join(pairs)), key="tiles")
+    readout(tiles([*singles, *fused]), key="tiles")
 
 
 def trials_caption(study: Study) -> str:
@@ -87,18 +94,11 @@ def zoo_sentence(zoo: Zoo) -> None:
         for (plural, note), is_kind in zip(_ANIMALS, zoo.animals.values(), strict=True)
         if is_kind.any()
     )
-    readout(
-        Markup(
-            "Adaptation lowers the errors of <b>{}</b> of {} users and raises those of <b>{}</b>. "
-            'From global to adapted fusion:<div style="display:grid;gap:0.4rem;margin-top:0.5rem">{}</div>'
-        ).format(
-            (zoo.gain > 0).sum(),
-            len(zoo.users),
-            (zoo.gain < 0).sum(),
-            Markup().join(tiles([each]) for each in animals),
-        ),
-        key="zoo-sentence",
-    )
+    sentence = Markup(
+        "Adaptation lowers the errors of <b>{}</b> of {} users and raises those of <b>{}</b>. "
+        "From global to adapted fusion:"
+    ).format((zoo.gain > 0).sum(), len(zoo.users), (zoo.gain < 0).sum())
+    readout(sentence + tiles(animals), key="zoo-sentence")
 
 
 def equations(study: Study, systems: Sequence[str], method: str | None = None) -> None:

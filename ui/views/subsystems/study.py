@@ -1,7 +1,7 @@
 """The scores behind the subsystem pictures, and what is computed from them, cached."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from fusion_core.errors import InputError
@@ -9,7 +9,8 @@ from fusion_core.evaluation.conditions import CONDITIONS
 from fusion_core.evaluation.level_tables import Row, Table, measure_table, ranked_systems, table_rows
 from fusion_core.evaluation.subsets import SystemShares
 from fusion_core.metrics.curves import DetCurve, thinned_curve
-from fusion_core.settings import Settings
+from fusion_core.metrics.rates import SortedScores
+from fusion_core.settings import PAPER_SETTINGS, Settings
 from ui.scores.score_set import ScoreSet
 
 
@@ -17,6 +18,7 @@ from ui.scores.score_set import ScoreSet
 class Study:
     """One table of scores under one condition: all that does not depend on which systems are ticked."""
 
+    name: str
     shares: SystemShares
     rows: list[Row]
     given_trials: int
@@ -34,6 +36,19 @@ class Study:
         shares = self.shares
         return {name: thinned_curve(shares.by_class(shares.raw_scores(name))) for name in self.system_eers}
 
+    def fused_eers(self, systems: Sequence[str]) -> dict[str, float]:
+        """The EER of these systems under global, local and adapted fusion, as far as the data allow."""
+        return {method: scores.equal_error().rate for method, scores in self._fused(systems).items()}
+
+    def fused_curves(self, systems: Sequence[str]) -> dict[str, DetCurve]:
+        return {method: thinned_curve(scores) for method, scores in self._fused(systems).items()}
+
+    def _fused(self, systems: Sequence[str]) -> dict[str, SortedScores]:
+        shares = self.shares
+        return {
+            method: shares.by_class(shares.scores(method, systems)) for method in shares.shares if systems
+        }
+
     @property
     def fullest_fusion(self) -> str:
         """Adapted fusion, or global fusion where the data allow no personal samples."""
@@ -44,18 +59,19 @@ class Study:
         return min(self.system_eers, key=self.system_eers.__getitem__)
 
 
-def study_of(scores: ScoreSet, condition: str = "all5") -> Study:
-    """P2's protocol under one of `CONDITIONS`, with a progress bar if the table is large."""
-    chosen = CONDITIONS[condition]
+def study_of(scores: ScoreSet, condition: str = "all5", protocol: Settings = PAPER_SETTINGS) -> Study:
+    """P2's protocol under one of `CONDITIONS`."""
+    kept = scores.under(CONDITIONS[condition])
+    settings = replace(protocol, strict_samples=CONDITIONS[condition].strict_samples)
 
     def compute(progress: Callable[[float], None]) -> Study:
-        trials = chosen.narrowed(scores.trials, scores.enrolment)
-        settings = Settings(strict_samples=chosen.strict_samples)
-        shares = SystemShares.of(trials, development=scores.development, settings=settings, progress=progress)
-        if chosen.strict_samples and shares.refusal:
+        shares = SystemShares.of(
+            kept.trials, development=kept.development, settings=settings, progress=progress
+        )
+        if settings.strict_samples and shares.refusal:
             raise InputError(shares.refusal)
         systems = shares.trials.systems
-        ranking = ranked_systems(systems, scores.development or shares.trials)
-        return Study(shares, table_rows(systems, ranking=ranking), len(trials))
+        ranking = ranked_systems(systems, kept.development or shares.trials)
+        return Study(kept.name, shares, table_rows(systems, ranking=ranking), len(kept.trials))
 
-    return scores.cached_with_progress(("subsystems", condition), compute, doing="Fusing the trials")
+    return kept.cached_with_progress(("subsystems", settings), compute, doing="Fusing the trials")

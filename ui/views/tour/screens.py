@@ -1,20 +1,30 @@
 """The tour's six screens. No equations, and no word that a manager would have to look up."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 import streamlit as st
 from markupsafe import Markup
 
 from fusion_core.examples import DIFFERENT_VOICE, ENROLMENT, SAME_VOICE
+from fusion_core.reporting.figures.base import CLIENT, IMPOSTOR
+from fusion_core.reporting.report import html_list
+from fusion_core.reporting.templating import render
 from fusion_core.teaching.call_centre import Business, per_thousand, strictness_thresholds
+from fusion_core.teaching.contest import SINGLE
 from ui import navigation
+from ui.figures.ways import costs_picture, mistakes_picture
+from ui.live.chart import chart
 from ui.live.readout import readout
 from ui.live.slider import main_slider, steps
+from ui.scores.source import default_scores
+from ui.scores.ways import contest_on
 from ui.text import MEASURED, badge
-from ui.views.tour import findings, pictures, summary
+from ui.views.tour import findings, summary
 from ui.views.verify.examples import example_verdict
 from ui.widgets import controls, settings
 
+HEIGHT = 340
 CALLERS = {"A": "different", "B": "same"}
 _CLIPS = {"different": DIFFERENT_VOICE[0], "same": SAME_VOICE[0]}
 _VERDICTS = {"match": "✓ Same voice", "unsure": "? Not sure", "no match": "✕ Someone else"}
@@ -55,7 +65,7 @@ def call() -> None:
     if guess in CALLERS:
         truth = next(name for name, case in CALLERS.items() if case == "same")
         opening = "Well heard" if guess == truth else "Not so easy"
-        sentence = Markup("{}: the customer is <b>caller {}</b>. But no listener is right every time.")
+        sentence = Markup("{}: the customer is <b>caller {}</b>. But no machine is right every time.")
         readout(sentence.format(opening, truth), key="sentence")
     st.caption(
         "These voices are synthetic, and the machine hears a little more of each. The numbers that follow "
@@ -74,13 +84,17 @@ def strictness() -> None:
             default=50,
             ends=("Easy-going", "Suspicious"),
         )
-    scores = findings.single_listener()
+    scores = contest_on(default_scores()).scores[SINGLE]
     rates = scores.rates(strictness_thresholds(scores, sweep.values))
-    readout(
-        lambda i: pictures.crowds(per_thousand(rates.miss[i]), per_thousand(rates.false_accept[i])),
-        key="crowds",
-        sweep=sweep,
-    )
+
+    def crowds(index: int) -> Markup:
+        both = (
+            (per_thousand(rates.miss[index]), "customers locked out", CLIENT),
+            (per_thousand(rates.false_accept[index]), "impostors let in", IMPOSTOR),
+        )
+        return render(Path(__file__).with_name("crowds.html"), crowds=both)
+
+    readout(crowds, key="crowds", sweep=sweep)
     readout(
         Markup("To shrink both at once, it has to listen better. {}").format(badge(MEASURED)), key="sentence"
     )
@@ -108,9 +122,9 @@ def costs() -> None:
     with figures:
         for key, (label, default, low, high, step) in _FIGURES.items():
             controls.number(label, key=key, default=default, low=low, high=high, step=step, format="%.10g")
-    months = findings.months(_business())
+    months = summary.months(_business())
     with picture:
-        pictures.cost_chart(months)
+        chart(costs_picture(months), key="costs", height=HEIGHT)
     readout(summary.cost_sentence(months), key="sentence")
 
 
@@ -119,7 +133,7 @@ def limits() -> None:
     for column, (heading, points) in zip(st.columns([1.6, 1, 1.2], gap="medium"), lists.items(), strict=True):
         with column:
             st.header(heading)
-            readout(summary.listed(points), key=heading)
+            readout(html_list(points), key=heading)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(
             "Download the one-page summary",
@@ -129,12 +143,12 @@ def limits() -> None:
             type="primary",
             on_click="ignore",
         )
-        navigation.door("verify", "Try your own voice")
+        navigation.door("verify", "Try your own voice", case="yours")
 
 
 def _finding(lead: str, finding: findings.Finding, *, key: str) -> None:
     readout(lead, key="lead")
-    pictures.mistakes_chart(finding, key=key)
+    chart(mistakes_picture(finding.rates), key=key, height=HEIGHT)
     readout(finding.sentence, key="sentence")
 
 

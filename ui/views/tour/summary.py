@@ -1,36 +1,50 @@
 """What the audience takes away: the cost in a sentence, the limits, and one page that holds it all."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from markupsafe import Markup
 
+from fusion_core.metrics.intervals import WITHIN_NOISE, outcome
+from fusion_core.reporting.templating import render
 from fusion_core.settings import PAPER_SETTINGS
 from fusion_core.teaching.call_centre import Business, Month, per_thousand
+from fusion_core.teaching.contest import SINGLE
+from ui.scores.source import default_scores
+from ui.scores.ways import WAYS, contest_on
 from ui.text import MEASURED, PAPER, badge
 from ui.views.tour import findings
 
 
-def cost_sentence(months: Mapping[str, Month]) -> Markup:
-    before, after = months[findings.SINGLE], months["adapted"]
-    saving = round(before.cost) - round(after.cost)
+def months(business: Business) -> dict[str, Month]:
+    """By each way's name on screen."""
+    return {WAYS[way].label: month for way, month in contest_on(default_scores()).months(business).items()}
+
+
+def cost_sentence(by_label: Mapping[str, Month]) -> Markup:
+    def against(rival: str) -> str:
+        saving = round(by_label[WAYS[rival].label].cost) - round(after.cost)
+        return f"{abs(saving):,} {'less' if saving >= 0 else 'more'}"
+
+    after = by_label[WAYS["adapted"].label]
+    is_chance = outcome(contest_on(default_scores()).ratio("adapted", SINGLE)) == WITHIN_NOISE
     return Markup(
-        "Learning the person locks out {:,.0f} customers and lets in {:,.0f} impostors a month. That costs "
-        "<b>{:,.0f} {}</b> than the best single listener. {}"
+        "Fusing and adapting locks out {:,.0f} customers and lets in {:,.0f} impostors a month. That costs "
+        "<b>{}</b> than the best single system, and {} than that system adapted. {}"
     ).format(
         after.locked_out,
         after.let_in,
-        abs(saving),
-        "less" if saving >= 0 else "more",
-        findings.cost_caution(),
+        against(SINGLE),
+        against("best_adapted"),
+        "Differences this small could be chance." if is_chance else "",
     )
 
 
 def found() -> list[str]:
     """What we measured, and then what the papers report."""
     moments, persons = findings.moments(), findings.persons()
-    *first, last = *moments.upshots, *persons.upshots
-    reported = Markup("On other calls, the two ideas' inventors went from {} to {}, and from {} to {}. {}")
+    *first, last = (change.sentence for change in (*moments.changes, *persons.changes))
+    reported = Markup("On their own calls, the two papers went from {} to {}, and from {} to {}. {}")
     counts = map(per_thousand, (*moments.reported, *persons.reported))
     return [*first, last + " " + badge(MEASURED), reported.format(*counts, badge(PAPER))]
 
@@ -46,45 +60,24 @@ def limits() -> dict[str, list[str]]:
         "What it does not show": [
             "Cloned or replayed voices. Our impostors were not trying to sound like anyone.",
             "Your own phone lines. Ours were simulated.",
-            f"Your own customers. We tested {findings.people_tested()} people reading books aloud, many of "
-            "them in one sitting, which flatters every figure.",
+            f"Your own customers. We tested {contest_on(default_scores()).users} people reading "
+            "books aloud, many of them in one sitting, which flatters every figure.",
         ],
     }
 
 
-def listed(points: Iterable[str]) -> Markup:
-    return Markup("<ul>{}</ul>").format(Markup().join(map(Markup("<li>{}</li>").format, points)))
-
-
 def one_page(business: Business) -> str:
     """A page of HTML that opens offline and prints on one sheet."""
-    moments, persons, months = findings.moments(), findings.persons(), findings.months(business)
-    month_row = Markup(
-        "<tr><th>{0}</th><td>{1.locked_out:,.0f}</td><td>{1.let_in:,.0f}</td><td>{1.cost:,.0f}</td></tr>"
-    )
-    return Markup(Path(__file__).with_name("summary.html").read_text("utf-8")).format(
-        moments=_bars(moments),
-        persons=_bars(persons),
+    by_label = months(business)
+    return render(
+        Path(__file__).with_name("summary.html"),
+        findings={
+            "Give decisive moments more say": findings.moments(),
+            "Start from the crowd, learn the person": findings.persons(),
+        },
+        per_thousand=per_thousand,
         business=business,
-        months=Markup().join(
-            month_row.format(persons.looks[name].label, month) for name, month in months.items()
-        ),
-        cost=cost_sentence(months),
-        limits=Markup().join(
-            Markup("<div><h2>{}</h2>{}</div>").format(heading, listed(points))
-            for heading, points in limits().items()
-        ),
+        months=by_label,
+        cost=cost_sentence(by_label),
+        limits=limits(),
     )
-
-
-def _bars(finding: findings.Finding) -> Markup:
-    most = max(finding.rates.values()) or 1
-    row = Markup(
-        "<tr><th>{0.label}</th>"
-        '<td class="bar"><i style="width:{1:.0%};background:{0.colour}"></i> {2}</td></tr>'
-    )
-    rows = (
-        row.format(finding.looks[name], 0.7 * rate / most, per_thousand(rate))
-        for name, rate in finding.rates.items()
-    )
-    return Markup("<table>{}</table><p>{}</p>").format(Markup().join(rows), finding.sentence)

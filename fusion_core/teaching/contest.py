@@ -1,0 +1,74 @@
+"""A few ways of checking a caller, on the same calls and with the same personal samples."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from fusion_core.arrays import Floats
+from fusion_core.evaluation.fused import FusedTrials, fuse_trials
+from fusion_core.evaluation.level_tables import ranked_systems
+from fusion_core.evaluation.protocol import user_count
+from fusion_core.metrics.costs import miss_at_false_accept
+from fusion_core.metrics.intervals import Estimate, UserResampler, ratio
+from fusion_core.metrics.rates import SortedScores
+from fusion_core.scores.trials import Trials
+from fusion_core.teaching.call_centre import Business, Month, expected_month
+
+SINGLE = "single"
+# Fusing and adapting, each alone and then together, so that neither takes the credit for the other.
+METHODS_SHOWN = ("global", "best_adapted", "adapted")
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """`SINGLE`, the system that is best for the development users, against each of `METHODS_SHOWN`."""
+
+    trials: Trials
+    development: Trials
+
+    @cached_property
+    def scores(self) -> Mapping[str, SortedScores]:
+        return self._by_class(self._tested)
+
+    @property
+    def users(self) -> int:
+        return user_count(self._tested.trials)
+
+    def eer(self, way: str) -> float:
+        return self.scores[way].equal_error().rate
+
+    def ratio(self, way: str, rival: str) -> Estimate:
+        """One way's EER over another's, with a paired interval."""
+        return ratio(self._estimates[way], self._estimates[rival])
+
+    def locked_out(self, way: str, *, let_in: Sequence[float], among: int) -> list[int]:
+        """How many of `among` clients a way locks out, for each number of `among` impostors let in."""
+        return [round(among * miss_at_false_accept(self.scores[way], each / among)) for each in let_in]
+
+    def months(self, business: Business) -> dict[str, Month]:
+        """Each way's mistakes in a month, at the threshold that is cheapest for the development users."""
+        return {
+            way: expected_month(business, scores, development=self._development_scores[way])
+            for way, scores in self.scores.items()
+        }
+
+    @cached_property
+    def _tested(self) -> FusedTrials:
+        return fuse_trials(self.trials, development=self.development, methods=METHODS_SHOWN)
+
+    @cached_property
+    def _development_scores(self) -> Mapping[str, SortedScores]:
+        return self._by_class(fuse_trials(self.development, methods=METHODS_SHOWN))
+
+    @cached_property
+    def _estimates(self) -> Mapping[str, Estimate]:
+        resampler = UserResampler.of(self._tested.trials)
+        return {way: resampler.eer(scores) for way, scores in self._by_way(self._tested).items()}
+
+    def _by_way(self, fused: FusedTrials) -> dict[str, Floats]:
+        best = ranked_systems(self.development.systems, self.development)[0]
+        return {SINGLE: fused.trials.select([best]).scores[:, 0], **fused.scores}
+
+    def _by_class(self, fused: FusedTrials) -> dict[str, SortedScores]:
+        is_client = fused.trials.is_client
+        return {way: SortedScores.by_class(scores, is_client) for way, scores in self._by_way(fused).items()}

@@ -1,0 +1,62 @@
+"""A threshold among a few callers: one dot each, and the DET curve that it traces."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from fusion_core.metrics.rates import ErrorRates, SortedScores
+from fusion_core.reporting.figures.base import (
+    CLIENT,
+    IMPOSTOR,
+    INK,
+    Look,
+    Trace,
+    axis,
+    figure,
+    points,
+    rule,
+    words,
+)
+from fusion_core.reporting.figures.det import det_figure, det_points
+from ui.figures.picture import Picture, saved_as
+from ui.text import MEASURED
+
+
+def callers_picture(callers: SortedScores, thresholds: Sequence[float]) -> Picture:
+    """As many clients above as impostors below, with each threshold's mistakes ringed."""
+    # Neighbours in score go to different heights, so that no dot hides another.
+    upper = 0.15 + (np.arange(len(callers.client)) * 0.618 % 1 * 0.7).round(2)
+    scores, heights = np.append(callers.client, callers.impostor), np.append(upper, -upper)
+
+    def moving(index: int) -> list[Trace]:
+        at = thresholds[index]
+        wrong = np.append(callers.client < at, callers.impostor >= at)
+        ring = Look("Mistakes", INK, "circle-open")
+        return [
+            points(scores[wrong], heights[wrong], ring, size=14, hoverinfo="skip"),
+            rule([at, at], [-1, 1.1], width=2.5),
+            words([at, at], [1, 1], ["reject  ", "  accept"], textposition=["middle left", "middle right"]),
+        ]
+
+    dots = [
+        points(some, side * upper, look, hovertemplate="%{x}", **saved_as({"Score": some}))
+        for some, side, look in ((callers.client, 1, CLIENT), (callers.impostor, -1, IMPOSTOR))
+    ]
+    across = axis("Score", (thresholds[0], thresholds[-1]))
+    plot = figure(dots, x=across, y=axis("", (-1, 1.1), visible=False), margin={"l": 8})
+    return Picture(plot, "One dot a caller", MEASURED, moving)
+
+
+def growing_det_picture(rates: ErrorRates) -> Picture:
+    """The DET curve from the most lenient threshold up to each."""
+
+    def moving(index: int) -> list[Trace]:
+        accepts, misses = rates.false_accept[: index + 1], rates.miss[: index + 1]
+        return [
+            det_points(accepts, misses, Look("So far", INK), size=5, mode="lines+markers"),
+            det_points(accepts[-1:], misses[-1:], Look("This threshold", INK), size=13, hoverinfo="skip"),
+        ]
+
+    return Picture(
+        det_figure([], limits=(0.005, 0.8), showlegend=False), "The DET curve so far", MEASURED, moving
+    )

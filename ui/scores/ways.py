@@ -1,0 +1,21 @@
+"""The contest that home, the tour and the lesson tell, and the plain name of each way in it."""
+
+from dataclasses import replace
+
+from fusion_core.reporting.figures.base import LOOKS, OTHER_COLOURS, Look
+from fusion_core.teaching.contest import SINGLE, Contest
+from ui.scores.score_set import ScoreSet
+
+WAYS = {
+    SINGLE: Look("The best single system", OTHER_COLOURS[0]),
+    "global": replace(LOOKS["global"], label="Seven systems fused"),
+    "best_adapted": Look("The best one, adapted to each customer", OTHER_COLOURS[4]),
+    "adapted": replace(LOOKS["adapted"], label="Seven fused and adapted"),
+}
+
+
+def contest_on(scores: ScoreSet) -> Contest:
+    """For a run of the multilevel experiment, which always has development trials."""
+    development = scores.development
+    assert development is not None
+    return scores.cached("contest", lambda: Contest(scores.trials, development))

@@ -1,0 +1,55 @@
+"""The charts of a study, and the ticks that they follow."""
+
+from collections.abc import Callable, Sequence
+
+from fusion_core.evaluation.level_tables import paper_tables
+from fusion_core.evaluation.subsets import FUSIONS
+from fusion_core.reporting.figures.base import chart_text
+from fusion_core.teaching.zoo import Zoo
+from ui.figures.level_tables import row_label, tables_picture
+from ui.figures.subsystems import bars_picture, det_picture
+from ui.figures.zoo import zoo_picture
+from ui.live.chart import chart
+from ui.text import MEASURED
+from ui.views.subsystems.study import Study
+from ui.widgets import controls, settings
+
+_BAR_HEIGHT, _ROW_HEIGHT, _MARGINS = 15, 18, 50
+
+
+def system_ticks(study: Study) -> tuple[str, ...]:
+    """The systems to fuse. It may be none."""
+    return tuple(controls.ticks("Systems fused", study.shares.trials.systems, key="systems"))
+
+
+def bars_chart(
+    study: Study, systems: Sequence[str], *, methods: Sequence[str] = FUSIONS, height: int
+) -> None:
+    eers = study.fused_eers(systems)
+    fused = {method: eers.get(method) for method in methods if method in study.shares.shares}
+    needed = _BAR_HEIGHT * (len(study.system_eers) + len(fused)) + _MARGINS
+    chart(bars_picture(study.system_eers, fused, ticked=systems), key="bars", height=max(height, needed))
+
+
+def det_chart(study: Study, systems: Sequence[str], *, height: int) -> None:
+    curves = study.system_curves, study.fused_curves(systems)
+    chart(det_picture(*curves, ticked=systems, eers=study.system_eers.values()), key="det", height=height)
+
+
+def tables_chart(study: Study, systems: Sequence[str], *, ours: str, height: int) -> None:
+    """A click on a row ticks its systems."""
+    systems_of = {row_label(row): row.systems for row in study.rows}
+    needed = _ROW_HEIGHT * len(study.rows)
+    chart(
+        tables_picture(study.table, study.rows, systems, ours=ours, reported=paper_tables()),
+        key="tables",
+        height=max(min(height, 2 * needed + _MARGINS), needed + _MARGINS),
+        on_click=lambda cell: settings.update({"systems": systems_of.get(cell[0])}),
+    )
+
+
+def zoo_chart(zoo: Zoo, *, on_user: Callable[[str], None], height: int) -> None:
+    def on_click(point: list[str]) -> None:
+        on_user(next((user for user in zoo.users if chart_text(user) == point[0]), ""))
+
+    chart(zoo_picture(zoo, source=MEASURED), key="zoo", height=height, on_click=on_click)
