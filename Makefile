@@ -1,28 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run install test lint
+.PHONY: run install test lint dev
 
 run: install
 	$(BIN)/fusion-lab $(FLAGS)
 
-install: .venv/installed
+install:
+	@$(PYTHON) start.py --install
 
-test: .venv/installed-dev
-	$(BIN)/python -m pytest
+test: dev
+	$(BIN)/python -m pytest $(FLAGS)
 
-lint: .venv/installed-dev
+lint: dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
-
-.venv/installed: pyproject.toml requirements.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -e .
-	touch $@
-
-.venv/installed-dev: pyproject.toml requirements.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -e '.[dev,experiments]'
-	touch $@ .venv/installed
+# `make test EXTRAS=experiments` also tests the phone, word and pitch recognisers.
+dev:
+	@$(PYTHON) start.py --install dev $(EXTRAS)

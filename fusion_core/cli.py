@@ -1,13 +1,17 @@
 """The `fusion-lab` command."""
 
 import argparse
+import glob
+import io
 import os
 import sys
 from collections.abc import Sequence
 
 from fusion_core.commands import app, evaluate, experiment, verify
 from fusion_core.errors import InputError
+from fusion_core.threads import use_one_thread
 
+_SHELL_EXPANDS = sys.platform != "win32"
 _COMMANDS = {
     "verify": (verify, "decide whether test recordings hold the enrolled voice"),
     "evaluate": (evaluate, "measure systems and their fusion on score files"),
@@ -18,9 +22,13 @@ _COMMANDS = {
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a subcommand or, without one, open the app. Bad input exits with 2."""
     words = list(sys.argv[1:] if arguments is None else arguments)
+    use_one_thread()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name may have letters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         if words and (words[0] in ("-h", "--help") or not words[0].startswith("-")):
-            parsed = _parser().parse_args(words)
+            parsed = _parser().parse_args([name for word in words for name in _expanded(word)])
             _COMMANDS[parsed.command][0].run(parsed)
             sys.stdout.flush()
         else:
@@ -35,6 +43,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _expanded(word: str) -> list[str]:
+    """The files that a wildcard stands for. The shells of Windows leave that to the program."""
+    is_pattern = not _SHELL_EXPANDS and any(mark in word for mark in "*?")
+    return (is_pattern and sorted(glob.glob(word.replace("[", "[[]")))) or [word]  # noqa: PTH207
 
 
 def _app_parser() -> argparse.ArgumentParser:

@@ -6,11 +6,30 @@ from hypothesis import settings
 from streamlit.testing.v1 import AppTest
 
 from fusion_core.shipped import APP_FOLDER
+from fusion_core.threads import use_one_thread
 
 pytest_plugins = ["tests.browser"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    use_one_thread()
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"browser", "shared"} & set(getattr(item, "fixturenames", ())):
+            item.add_marker("slow")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    """Interrupted runs leave their work in the user's cache folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
 
 
 @pytest.fixture(scope="session")

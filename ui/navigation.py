@@ -5,8 +5,11 @@ from contextvars import ContextVar
 
 import streamlit as st
 
+from fusion_core.commands.app import keep_private
 from fusion_core.errors import InputError
 from fusion_core.shipped import APP_FOLDER
+from fusion_core.threads import use_one_thread
+from ui.departures import forget_on_leaving
 from ui.live import component
 from ui.text import plain
 from ui.widgets import settings
@@ -35,6 +38,10 @@ _running = ContextVar("running", default=False)
 def run() -> None:
     """Show the menu and run the chosen page."""
     start = time.perf_counter()
+    # `streamlit run app.py` does not pass through the command, which does the first two as well.
+    use_one_thread()
+    keep_private()
+    forget_on_leaving()
     st.set_page_config(layout="wide", page_icon=APP_FOLDER / "ui" / "icon.svg")
     menu = {
         section: [_page(name, title, icon) for name, (title, icon) in pages.items()]

@@ -39,6 +39,8 @@ _FORMATS = "WAV, FLAC, MP3, Ogg, Opus, M4A, AAC, WebM, AIFF, CAF, AMR, WMA, AU o
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
 _BLOCK_SAMPLES = 1 << 17
 _DAMAGED_SHARE = 0.05
+# AMR marks a pause with packets this small. They hold no speech, and FFmpeg cannot decode them.
+_AMR_PAUSE_BYTES = 6
 _G721_TAG = b"\x40\x00"
 
 
@@ -143,7 +145,10 @@ def _header_options(file: IO[bytes], name: str) -> dict[str, str]:
 def _frames(container: InputContainer, name: str) -> Iterator[av.AudioFrame]:
     """Decoded frames, up to the limit. It is judged here because a header's length can be wrong."""
     elapsed, packets, damaged = 0.0, 0, 0
+    is_amr = container.streams.audio[0].codec_context.name.startswith("amr")
     for packet in container.demux(audio=0):
+        if is_amr and 0 < packet.size <= _AMR_PAUSE_BYTES:
+            continue
         packets += 1
         try:
             frames = packet.decode()

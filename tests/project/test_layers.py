@@ -12,6 +12,7 @@ ORDER = [
     *(
         "errors",
         "arrays",
+        "threads",
         "settings",
         "shipped",
         "examples",
@@ -27,6 +28,7 @@ ORDER = [
         "teaching",
         "verdict",
         "reporting",
+        "assessment",
         "verification",
         "experiments",
         "commands",

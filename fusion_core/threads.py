@@ -1,0 +1,19 @@
+"""One thread for linear algebra.
+
+Our matrices are small. On a busy machine, threads wait on each other at several times the cost.
+"""
+
+import os
+import sys
+
+
+def use_one_thread() -> None:
+    """For the rest of this process, unless the environment already sets a number of threads."""
+    if "OMP_NUM_THREADS" in os.environ:
+        return
+    os.environ["OMP_NUM_THREADS"] = "1"
+    # Libraries read the variable as they load, so those that are loaded have to be told.
+    if "numpy" in sys.modules:
+        from threadpoolctl import threadpool_limits
+
+        threadpool_limits(1)
