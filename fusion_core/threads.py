@@ -5,6 +5,8 @@ Our matrices are small. On a busy machine, threads wait on each other at several
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 def use_one_thread() -> None:
@@ -17,3 +19,15 @@ def use_one_thread() -> None:
         from threadpoolctl import threadpool_limits
 
         threadpool_limits(1)
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """The same for one call of the library, as `@one_thread()`: the caller's program keeps its threads."""
+    from threadpoolctl import threadpool_limits
+
+    if "OMP_NUM_THREADS" in os.environ:
+        yield
+    else:
+        with threadpool_limits(1):
+            yield

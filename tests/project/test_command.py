@@ -3,11 +3,13 @@ import subprocess
 import sys
 
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from benchmarks.driving import COMMAND
 from fusion_core import cli
 from fusion_core.cli import main
 from fusion_core.commands import verify
+from fusion_core.threads import one_thread
 
 HEAVY = {"numpy", "scipy", "pandas", "sklearn", "streamlit", "av"}
 
@@ -62,3 +64,14 @@ def test_the_command_computes_on_one_thread(first):
     )
     plain = {name: value for name, value in os.environ.items() if not name.endswith("_NUM_THREADS")}
     assert subprocess.check_output([sys.executable, "-c", code], env=plain, text=True).strip() == "{1}"
+
+
+def test_a_call_of_the_library_takes_one_thread_and_gives_the_others_back(monkeypatch):
+    def threads():
+        return {each["num_threads"] for each in threadpool_info()}
+
+    monkeypatch.delenv("OMP_NUM_THREADS")
+    with threadpool_limits(2):
+        before = threads()
+        assert one_thread()(threads)() == {1}
+        assert threads() == before

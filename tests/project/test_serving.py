@@ -96,7 +96,7 @@ def test_a_voice_touches_no_disk_or_other_host_and_is_gone_soon_after_its_viewer
         with socket.create_connection(("127.0.0.1", port)) as ours, pytest.raises(InvalidStatus):
             connect(f"ws://127.0.0.1:{port}/_stcore/stream", sock=ours, origin="http://another-site.invalid")
 
-        viewer = visit("verify?case=own", url=server.url)
+        viewer = visit("verify?case=yours", url=server.url)
         address = upload_a_long_recording(viewer)
         requests = viewer.page.request
         time.sleep(4)
