@@ -62,8 +62,8 @@ def test_a_click_in_the_zoo_opens_that_user(visit):
 
 def test_the_headline_gives_the_best_system_the_same_samples(visit):
     sentence = visit("subsystems").readout("sentence")
-    best = re.search(r"best single system, (\w+),", sentence)[1]
-    rate = re.search(r"Adapted with the same samples, it has ([\d.]+%)", sentence)[1]
+    best = re.search(r"best single system, (\w+)", sentence)[1]
+    rate = re.search(r"([\d.]+%) of that system adapted with the same samples", sentence)[1]
     assert f"Adapted {rate}" in visit(f"relevance?systems={best}").readout("eers")
 
 

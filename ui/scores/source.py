@@ -11,7 +11,6 @@ from fusion_core.scores.reading.reader import read_scores
 from ui.results import is_shipped, results_folder
 from ui.scores.score_set import ScoreSet
 from ui.scores.uploads import viewer_uploads
-from ui.text import plain
 from ui.widgets import controls, settings
 
 # The values of the setting `data`.
@@ -65,14 +64,12 @@ def upload_notice() -> None:
     if uploads.outcome().problem:
         st.warning("Your upload could not be read, so these are not your scores.")
     elif settings.is_marked(UPLOAD) and not uploads.files:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.warning(
-                plain(
-                    "These are not your scores. An upload lasts only until the page is reloaded or the "
-                    "server restarts, and a link does not carry it. Upload the files again to see them."
-                )
-            )
-            st.button("Dismiss", on_click=settings.mark, args=(UPLOAD, False))
+        words, button = st.columns([8, 1.2], vertical_alignment="center")
+        words.warning(
+            "These are not your scores. An upload lasts only until the page is reloaded or the server "
+            "restarts, and a link does not carry it. Upload the files again to see them."
+        )
+        button.button("Dismiss", on_click=settings.mark, args=(UPLOAD, False))
 
 
 def _choice(options: list[str]) -> str:

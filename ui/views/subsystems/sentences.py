@@ -33,28 +33,26 @@ def fusion_sentence(study: Study, systems: Sequence[str]) -> None:
     resampler = UserResampler.of(trials)
     fused = resampler.eer(shares.scores(method, systems))
 
-    def against(scores: Floats) -> Markup:
+    def against(scores: Floats, whose: str) -> Markup:
         rival = resampler.eer(scores)
         if not rival.value:
-            return Markup("makes no errors")
+            return Markup("against no errors for {}").format(whose)
         times = ratio(fused, rival)
-        return Markup("has {}: a ratio of <b>{:.2f}</b> (95% interval {:.2f} to {:.2f}, {})").format(
-            percent(rival.value), times.value, times.low, times.high, outcome(times)
+        return Markup("<b>{:.2f} times</b> the {} of {} (95% interval {:.2f} to {:.2f}: {})").format(
+            times.value, percent(rival.value), whose, times.low, times.high, outcome(times)
         )
 
-    rivals = Markup("The best single system, {}, {}.").format(best, against(shares.raw_scores(best)))
+    rivals = [against(shares.raw_scores(best), f"the best single system, {best}")]
     if method == "adapted":
-        rivals += Markup(" Adapted with the same samples, it {}.").format(
-            against(shares.scores(method, [best]))
-        )
+        rivals.append(against(shares.scores(method, [best]), "that system adapted with the same samples"))
     readout(
-        Markup("On {}, {} of {} has an {} of <b>{}</b>. {} {}").format(
+        Markup("On {}, {} of {} has an {} of <b>{}</b>, {}. {}").format(
             study.name,
             explained(f"[{method} fusion]"),
             f"{len(systems)} systems" if len(systems) > 1 else systems[0],
             explained("[equal error rate]"),
             percent(fused.value),
-            rivals,
+            Markup(", and ").join(rivals),
             badge(MEASURED),
         ),
         key="sentence",
