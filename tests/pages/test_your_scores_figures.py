@@ -66,7 +66,8 @@ def test_long_names_leave_the_charts_their_room(visit):
     names = [f"exp/voxceleb/{'tuned_' * 12}{model}/{'epoch_' * 12}scores" for model in ("ecapa", "resnet")]
     viewer = upload(visit("your_scores?all=1"), *names)
     plot = viewer.plot("det")
-    assert plot.locator(".nsewdrag").bounding_box()["width"] > 0.35 * plot.bounding_box()["width"]
+    area = plot.locator(".nsewdrag").bounding_box()
+    assert min(area["width"], area["height"]) > 280
     first, second, *_ = plot.locator(".legendtext").all_text_contents()
     assert "ecapa" in first and "resnet" in second
 
@@ -74,6 +75,7 @@ def test_long_names_leave_the_charts_their_room(visit):
 def test_figures_for_a_paper_take_the_viewers_names_and_limits(visit):
     viewer = upload(visit("your_scores?curves=a&curves=global"), "a", "b").click(PAPER)
     fill(viewer, "Name for a", "$1 & $2")
+    viewer.page.wait_for_function("document.querySelector('[data-testid=stImage] img')?.naturalWidth")
     assert "from a lower rate" in fill(viewer, "Misses from, %", "70").text()
     fill(viewer, "Misses to, %", "75")
     viewer.click(PAPER).click(PAPER)

@@ -108,6 +108,13 @@ def test_names_stay_text_in_latex(evaluation):
     ) in table
 
 
+def test_a_long_name_keeps_what_tells_it_from_those_not_drawn():
+    names = tuple("x" * 80 + model + "y" * 80 for model in ("ecapa", "resnet"))
+    trials = Trials(names, np.array([[0.5, 1], [1, 0], [2, 3], [4, 2]]), np.arange(4) > 1, {})
+    (label,) = named(det_plot(evaluate(trials), [names[1]]))
+    assert "resnet" in label and len(label) <= 110
+
+
 @given(st.lists(st.text("ab", max_size=30), unique=True, max_size=8))
 def test_shortened_names_stay_short_and_distinct(names):
     short = short_names(names, 8)

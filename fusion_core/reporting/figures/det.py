@@ -29,7 +29,7 @@ LIMITS = (0.001, 0.6)
 # In per cent, in the order in which they get a place on an axis.
 _TICKS = (1, 0.1, 0.01, 1e-3, 1e-4, 1e-5, 5, 20, 40, 80, 95, 99, 99.9, 60, 10, 90, 2, 0.5, 0.2, 0.05, 0.02)
 # About how many digits would fit along an axis of a page's chart.
-_ROOM = 44
+_ROOM = 30
 _HOVER = "%{customdata[0]:.2%} false accepts, %{customdata[1]:.2%} misses"
 _COLUMNS = {"columns": ["False-accept rate", "Miss rate"]}
 _FURTHER_LOOKS = {

@@ -53,9 +53,11 @@ def result_looks(comparison: Comparison, labels: Mapping[str, str], *, most: int
     dashes: dict[str, str] = {}
     for name, look in looks.items():
         dashes[name] = free.pop(0) if look.dash in dashes.values() and free else look.dash
+    # A long name keeps the part that tells it from the others, drawn or not.
+    short = short_names([*labels.values(), *(results[name].label for name in results.keys() - labels)], most)
     return {
         name: replace(looks[name], label=chart_text(label), dash=dashes[name])
-        for name, label in zip(labels, short_names(list(labels.values()), most), strict=True)
+        for name, label in zip(labels, short, strict=False)
     }
 
 

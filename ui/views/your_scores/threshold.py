@@ -33,9 +33,10 @@ from ui.text import MEASURED, Tile, percent, tiles
 from ui.widgets import settings
 
 _POSITIONS = 121
-_LEGEND_BESIDE = {"orientation": "v", "x": 1.02, "xanchor": "left", "y": 1, "yanchor": "top"}
-# The most letters of a name, above a chart and beside it.
-_NAME_ABOVE, _NAME_BESIDE = 48, 26
+_LONGEST_NAME = 48
+# A legend of every result goes under the plot and adds to the chart's height, until it must scroll.
+_LEGEND_BELOW = {"yref": "container", "y": 0, "yanchor": "bottom"}
+_LEGEND_ROW, _MOST_LEGEND_ROWS = 19, 18
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,7 +143,7 @@ def histogram_chart(threshold: Threshold, *, height: int) -> None:
     histogram, values = threshold.result.histogram, threshold.sweep.values
     picture = Picture(
         histogram_figure(histogram),
-        f"Scores of {short_names([threshold.result.label], _NAME_ABOVE)[0]}",
+        f"Scores of {short_names([threshold.result.label], _LONGEST_NAME)[0]}",
         MEASURED,
         lambda index: [threshold_rule(histogram, values[index])],
     )
@@ -157,9 +158,7 @@ def det_chart(threshold: Threshold, comparison: Comparison, *, everything: bool,
     labels = {name: result.label for name, result in drawn.items()}
     curves = [
         det_line(drawn[name].curve, look, width=3.5 if name == shown.name else 1.6)
-        for name, look in result_looks(
-            comparison, labels, most=_NAME_BESIDE if everything else _NAME_ABOVE
-        ).items()
+        for name, look in result_looks(comparison, labels, most=_LONGEST_NAME).items()
     ]
 
     def operating_point(index: int) -> Sequence[Trace]:
@@ -169,7 +168,8 @@ def det_chart(threshold: Threshold, comparison: Comparison, *, everything: bool,
     figure = det_figure(
         curves,
         limits=det_limits(each.eer.value for each in drawn.values()),
-        **({"legend": _LEGEND_BESIDE} if everything else {}),
+        **({"legend": _LEGEND_BELOW} if everything else {}),
     )
     picture = Picture(figure, "DET curves: lower left is better", MEASURED, operating_point)
-    chart(picture, key="det", height=height, sweep=threshold.sweep)
+    rows = min(len(drawn), _MOST_LEGEND_ROWS) if everything else 0
+    chart(picture, key="det", height=height + rows * _LEGEND_ROW, sweep=threshold.sweep)
