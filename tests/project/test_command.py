@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
@@ -70,6 +71,7 @@ def test_a_call_of_the_library_takes_one_thread_and_gives_the_others_back(monkey
     def threads():
         return {each["num_threads"] for each in threadpool_info()}
 
+    import_module("numpy")
     monkeypatch.delenv("OMP_NUM_THREADS")
     with threadpool_limits(2):
         before = threads()
