@@ -17,7 +17,7 @@ from fusion_core.evaluation.protocol import (
     unenrolled_users,
     user_count,
 )
-from fusion_core.evaluation.results import Comparison, Findings, Histogram, Knowledge, Result
+from fusion_core.evaluation.results import Comparison, Findings, Histogram, Result
 from fusion_core.evaluation.tables import Tables
 from fusion_core.metrics.costs import miss_at_false_accept, sorted_costs
 from fusion_core.metrics.curves import thinned_curve
@@ -37,6 +37,7 @@ def compare_methods(tables: Tables, settings: Settings, progress: Progress | Non
     refusals: dict[str, str] = {}
     runs: list[FusedTrials] = []
     methods = list(suitable_fits(METHODS, tables))
+    for_everyone = [name for name in methods if not METHODS[name].personal]
     try:
         protocol = Protocol.with_samples(tables, settings)
         fits = suitable_fits(methods, protocol.tables)
@@ -44,12 +45,12 @@ def compare_methods(tables: Tables, settings: Settings, progress: Progress | Non
         refusals |= runs[0].refusals
         learned = _learned_relevance(protocol) if "learned" in runs[0].scores else {}
     except InputError as error:
-        refusals |= {name: str(error) for name in methods if METHODS[name].personal}
+        # With no samples to be had, `auto` is its own rule for everyone.
+        for_everyone[for_everyone.index("auto_global")] = "auto"
+        refusals |= {name: str(error) for name in methods if METHODS[name].personal and name != "auto"}
         learned = {}
     if not runs or len(runs[0].trials) < len(tables.trials):
-        runs.insert(
-            0, _fuse_everyone(tables, settings, [name for name in methods if not METHODS[name].personal])
-        )
+        runs.insert(0, _fuse_everyone(tables, settings, for_everyone))
         refusals |= runs[0].refusals
 
     comparisons = []
@@ -121,9 +122,12 @@ def _compare(title: str, fused: FusedTrials, settings: Settings) -> Comparison:
             results[name] = replace(results[name], flipped=measure(name, f"{name} (sign reversed)", -scores))
     for name, scores in fused.scores.items():
         method = METHODS[name]
-        knows: Knowledge | None = (
-            "personal samples" if scores.ndim > 1 else "enrolment scores" if method.needs_enrolment else None
-        )
+        told = {
+            "personal samples": scores.ndim > 1,
+            "enrolment scores": method.needs_enrolment,
+            "call quality": method.uses_quality and bool(trials.quality),
+        }
+        knows = tuple(what for what, is_told in told.items() if is_told)
         results[name] = replace(measure(name, method.label_at(settings.relevance), scores), knows=knows)
     return Comparison(title, clients, impostors, users, results, fused)
 

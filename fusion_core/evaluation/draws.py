@@ -37,6 +37,19 @@ class Pool:
 
 
 @dataclass(frozen=True, eq=False)
+class Draw:
+    """The rows that serve n trials as their personal samples: (samples, draws, n) for each class."""
+
+    client: Integers
+    impostor: Integers
+
+    def local_models(self, scores: Floats) -> ScoreModel:
+        """The local rules, as (draws, n, R) Gaussians, given the whole table's (N, R) scores."""
+        fitted = (fit_gaussian(scores.take(rows, axis=0)) for rows in (self.client, self.impostor))
+        return ScoreModel(*(Gaussian(by_system(g.mean), by_system(g.variance), g.count) for g in fitted))
+
+
+@dataclass(frozen=True, eq=False)
 class Sampler:
     """Draws personal samples for the trials of a table that is in `standard_order` and has users."""
 
@@ -81,16 +94,11 @@ class Sampler:
             )
         return enough
 
-    def local_models(self, rows: Integers, draws: int, rng: np.random.Generator) -> ScoreModel:
-        """Fresh local rules for these trials, as (draws, len(rows), R) Gaussians."""
-
-        def fit(pool: Pool, count: int) -> Gaussian:
-            local = fit_gaussian(self.trials.scores.take(pool.draw(rows, count, draws, rng), axis=0))
-            return Gaussian(by_system(local.mean), by_system(local.variance), count)
-
-        settings = self.settings
-        return ScoreModel(
-            fit(self.client, settings.client_samples), fit(self.impostor, settings.impostor_samples)
+    def draw(self, rows: Integers, draws: int, rng: np.random.Generator) -> Draw:
+        """Fresh samples for these trials."""
+        return Draw(
+            self.client.draw(rows, self.settings.client_samples, draws, rng),
+            self.impostor.draw(rows, self.settings.impostor_samples, draws, rng),
         )
 
 

@@ -6,12 +6,15 @@ data are too thin, it raises `InputError` with a clause that says what it needs.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
+from fusion_core.arrays import Floats
 from fusion_core.errors import InputError
+from fusion_core.evaluation.auto_training import SampleBank, read_calls, train_auto
 from fusion_core.evaluation.draws import Sampler
-from fusion_core.evaluation.protocol import Fit, Rule, Training, each_class_evenly
+from fusion_core.evaluation.protocol import Block, Fit, Rule, Training, each_class_evenly
 from fusion_core.evaluation.tables import Tables
 from fusion_core.fusion.adapted import ScoreModel, adapt, fit_global, fused_score
 from fusion_core.fusion.baselines import fit_logistic, fit_normalised_sum, normalise_for_user
@@ -35,6 +38,7 @@ class Method:
     needs_several_systems: bool = False
     needs_enrolment: bool = False
     uses_relevance: bool = False
+    uses_quality: bool = False
 
     def label_at(self, relevance: float) -> str:
         """The label, with the relevance factor if the method has one."""
@@ -105,7 +109,7 @@ def _user_normalised(training: Training) -> Rule:
     if not usable.any():
         raise InputError(f"it needs a development user with {settings.impostor_samples + 1} impostor trials")
     rows = np.flatnonzero(usable)[each_class_evenly(trials.is_client[usable], _NORMALISED_TRIALS)]
-    samples = sampler.local_models(rows, 1, np.random.default_rng(settings.seed)).impostor
+    samples = sampler.draw(rows, 1, np.random.default_rng(settings.seed)).local_models(trials.scores).impostor
     model = fit_global(normalise_for_user(trials.scores[rows], samples, crowd)[0], trials.is_client[rows])
     return lambda block: fused_score(normalise_for_user(block.scores, block.local.impostor, crowd), model)
 
@@ -122,6 +126,22 @@ def _best_adapted(training: Training) -> Rule:
     return lambda block: fused_score(
         block.scores[alone], adapt(block.local[alone], crowd, relevance=relevance)
     )
+
+
+def _auto_global(training: Training) -> Rule:
+    rule = training.once(train_auto)
+    return lambda block: rule.fuse(read_calls(rule, block.table, block.rows))
+
+
+def _auto(training: Training) -> Rule:
+    rule = training.once(train_auto)
+    bank = cache(lambda table: SampleBank(rule, table))
+
+    def fuse(block: Block) -> Floats:
+        samples = bank(block.table).summaries(block.draw) if block.draw else None
+        return rule.fuse(read_calls(rule, block.table, block.rows), samples)
+
+    return fuse
 
 
 METHODS = {
@@ -173,6 +193,20 @@ METHODS = {
         personal=True,
         needs_several_systems=True,
         uses_relevance=True,
+    ),
+    "auto_global": Method(
+        "Auto without samples",
+        "Auto fusion's rule for everyone, which is what a user with no personal samples gets.",
+        _auto_global,
+        uses_quality=True,
+    ),
+    "auto": Method(
+        "Auto fusion",
+        "Allows for correlated systems and a call's quality, and trusts personal samples as far as other "
+        "users show that it should. It needs no tuning.",
+        _auto,
+        uses_quality=True,
+        personal=True,
     ),
 }
 

@@ -40,3 +40,4 @@ def _keys(trials: Trials) -> Iterator[Integers]:
     for column in np.argsort(trials.systems):
         yield np.unique(trials.scores[:, column], return_inverse=True)[1]
     yield id_numbers(trials, "sex")
+    yield from (np.unique(trials.quality[name], return_inverse=True)[1] for name in sorted(trials.quality))

@@ -1,15 +1,15 @@
 """P2 section 4.2: who trains the global model, which trials are tested, and with which samples."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
 from fusion_core.arrays import Booleans, Floats, Integers
 from fusion_core.errors import InputError
-from fusion_core.evaluation.draws import Sampler, by_system
+from fusion_core.evaluation.draws import Draw, Sampler, by_system
 from fusion_core.evaluation.tables import Tables
 from fusion_core.fusion.adapted import ScoreModel, fit_global, fit_users
 from fusion_core.scores.trials import Trials
@@ -20,6 +20,8 @@ MIN_TRAINING_TRIALS = 2
 # Trials are fused this many at a time, so that their samples stay in the processor's cache.
 BLOCK_SIZE = 1024
 
+_Fitted = TypeVar("_Fitted")
+
 
 @dataclass(frozen=True, eq=False)
 class Training:
@@ -28,6 +30,13 @@ class Training:
     trials: Trials
     enrolled: ScoreModel | None
     settings: Settings
+    _fitted: dict[object, Any] = field(default_factory=dict)
+
+    def once(self, train: Callable[[Trials, Settings], _Fitted]) -> _Fitted:
+        """What `train` makes of these trials, shared between the methods that ask for it."""
+        if train not in self._fitted:
+            self._fitted[train] = train(self.trials, self.settings)
+        return self._fitted[train]
 
     @cached_property
     def crowd(self) -> ScoreModel:
@@ -44,11 +53,27 @@ class Training:
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    """Some n trials to fuse: (n, R) scores, (n,) user codes, and (draws, n, R) local rules."""
+    """Some n trials to fuse: these `rows` of a `table`, and their personal samples if they have any."""
 
-    scores: Floats
-    users: Integers
-    local: ScoreModel
+    table: Trials
+    rows: Integers
+    draw: Draw | None
+
+    @cached_property
+    def scores(self) -> Floats:
+        """(n, R)."""
+        return by_system(self.table.scores.take(self.rows, axis=0))
+
+    @cached_property
+    def users(self) -> Integers:
+        """(n,) user codes."""
+        return self.table.ids["user"].codes[self.rows]
+
+    @cached_property
+    def local(self) -> ScoreModel:
+        """(draws, n, R) local rules."""
+        assert self.draw is not None
+        return self.draw.local_models(self.table.scores)
 
 
 Rule = Callable[[Block], Floats]
@@ -110,14 +135,11 @@ class Protocol:
 
     def blocks(self, places: Integers, rng: np.random.Generator) -> Iterator[tuple[Integers, Block]]:
         """These places in `tested`, a block at a time. The draws depend on neither systems nor methods."""
-        trials = self.tables.trials
         for start in range(0, len(places), BLOCK_SIZE):
             some = places[start : start + BLOCK_SIZE]
             rows = self.tested[some]
-            scores = by_system(trials.scores.take(rows, axis=0))
-            users = trials.ids["user"].codes[rows] if "user" in trials.ids else np.zeros_like(rows)
-            local = self.sampler.local_models(rows, self.settings.draws, rng) if self.sampler else _NO_SAMPLES
-            yield some, Block(scores, users, local)
+            draw = self.sampler.draw(rows, self.settings.draws, rng) if self.sampler else None
+            yield some, Block(self.tables.trials, rows, draw)
 
     def run(
         self, fits: Mapping[str, Fit], progress: Progress | None = None
@@ -212,7 +234,3 @@ def _present_users(trials: Trials) -> Integers:
 def _fit_users(trials: Trials) -> ScoreModel:
     user = trials.ids["user"]
     return fit_users(trials.scores, trials.is_client, user.codes, len(user.categories))
-
-
-# What a block holds in place of local rules when no method takes samples.
-_NO_SAMPLES = fit_users(np.empty((0, 1)), np.empty(0, dtype=bool), np.empty(0, dtype=int), 1)

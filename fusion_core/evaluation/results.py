@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from typing import Any
 
 from fusion_core.arrays import Floats
 from fusion_core.evaluation.fused import FusedTrials
@@ -16,9 +16,11 @@ from fusion_core.settings import Settings
 FORMAT_VERSION = 1
 # The "rule of 30": from this many errors, a rate is within 30% of the truth nine times in ten.
 ENOUGH_ERRORS = 30
-_RIVALS = (("learned", "adapted"), ("adapted", "best_adapted"))
-
-Knowledge = Literal["personal samples", "enrolment scores"]
+_RIVALS = (
+    ("learned", "adapted"),
+    ("adapted", "best_adapted"),
+    *(("auto", rival) for rival in ("logistic", "adapted", "best_adapted", "auto_global")),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +38,7 @@ class Result:
 
     `errors` counts the scarcer kind of error at the EER. `miss_at` maps a false-accept rate to the miss
     rate there, or to `None` if the impostor trials are too few to show so small a rate. `knows` is what a
-    method is told about each user. `flipped` holds a reversed system's figures with its sign changed.
+    method is told beyond the scores. `flipped` holds a reversed system's figures with its sign changed.
     """
 
     name: str
@@ -49,7 +51,7 @@ class Result:
     miss_at: Mapping[float, float | None]
     curve: DetCurve
     histogram: Histogram
-    knows: Knowledge | None = None
+    knows: tuple[str, ...] = ()
     flipped: "Result | None" = None
 
     @property
@@ -101,7 +103,7 @@ class Gain:
 
     @property
     def has_same_knowledge(self) -> bool:
-        """Whether both sides are told the same about each user. If not, the rule alone is not what gains."""
+        """Whether both sides are told the same beyond the scores. If not, the rule alone is not what gains."""
         return self.result.knows == self.baseline.knows
 
     def figures(self) -> dict[str, Any]:

@@ -37,7 +37,14 @@ class Tables:
         }
         if enrolment is not None:
             _check_enrolment(tables["enrolment scores"], trials)
-        tables = _with_shared_users(tables)
+        # A rule can use only the measures of quality that it is both trained and tested with.
+        measures = [name for name in trials.quality if development is None or name in development.quality]
+        tables = {
+            role: replace(
+                table, quality={name: each for name, each in table.quality.items() if name in measures}
+            )
+            for role, table in _with_shared_users(tables).items()
+        }
         orders = {role: standard_order(table) for role, table in tables.items()}
         ordered = {role: table.take(orders[role]) for role, table in tables.items()}
         return cls(

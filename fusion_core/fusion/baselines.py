@@ -29,14 +29,12 @@ def fit_normalised_sum(scores: Floats) -> LinearRule:
     return LinearRule(weights, -float(overall.mean @ weights))
 
 
-def fit_logistic(scores: Floats, is_client: Booleans) -> LinearRule:
+def fit_logistic(scores: Floats, is_client: Booleans, *, penalty: float = LOGISTIC_PENALTY) -> LinearRule:
     """Logistic regression on (N, R) scores, with the classes weighted equally: a log-likelihood ratio."""
     from sklearn.linear_model import LogisticRegression  # It takes a second to import.
 
     scale, centre = fit_normalised_sum(scores).weights, scores.mean(axis=0)
-    model = LogisticRegression(
-        C=1 / LOGISTIC_PENALTY, class_weight="balanced", solver="newton-cholesky", tol=1e-6
-    )
+    model = LogisticRegression(C=1 / penalty, class_weight="balanced", solver="newton-cholesky", tol=1e-6)
     weights = model.fit((scores - centre) * scale, is_client).coef_[0] * scale
     return LinearRule(weights, float(model.intercept_[0] - weights @ centre))
 

@@ -21,11 +21,8 @@ def conclusion(findings: Findings) -> str:
         sentence += f", level with {_named(rival)}."
     else:
         sentence += f". Against the {role}, {_versus(best, rival)}"
-    if (
-        best.knows
-        and (alone := main.results.get("best_adapted", best)) is not best
-        and alone.knows == best.knows
-    ):
+    alone = main.results.get("best_adapted", best)
+    if alone is not best and set(alone.knows) <= set(best.knows):
         sentence += f" Against one system with the same samples, {_versus(best, alone)}"
     if {"adapted", "global"} <= main.results.keys():
         gain = Gain(main.results["adapted"], main.results["global"])
@@ -40,7 +37,7 @@ def _versus(result: Result, rival: Result) -> str:
 def describe_gain(gain: Gain) -> str:
     """Such as "0.62 times the errors (95% interval 0.48 to 0.81): significantly better".
 
-    If one side is told more about each user than the other, that is said too.
+    If one side is told more than the other, that is said too.
     """
     if gain.result.eer.value == gain.baseline.eer.value:
         return "the same number of errors"
@@ -48,8 +45,8 @@ def describe_gain(gain: Gain) -> str:
     amount = f"{times.value:.2f} times the errors (95% interval {times.low:.2f} to {times.high:.2f})"
     if gain.baseline.eer.value == 0:
         amount = "some errors against none"
-    if gain.result.knows and not gain.has_same_knowledge:
-        amount += f", with {gain.result.knows} that its rival lacks"
+    if extra := [each for each in gain.result.knows if each not in gain.baseline.knows]:
+        amount += f", with {' and '.join(extra)} that its rival lacks"
     is_in_doubt = gain.is_beyond_noise and gain.has_few_errors
     return f"{amount}: {'too few errors to tell' if is_in_doubt else outcome(times)}"
 

@@ -43,8 +43,9 @@ def test_every_method_is_measured_and_the_conclusion_names_the_best():
     assert set(RATES) == {*TRIALS.systems, *METHODS} - {"enrolment", "enrolment_learned"}
     assert len(PLAIN.comparisons) == 1
     assert RATES["learned"] < RATES["adapted"] < min(RATES["global"], RATES["local"])
-    assert f"{RATES['learned']:.2%}, for adapted with learned r" in PLAIN.conclusion
-    assert f"{RATES['learned'] / RATES['System 1']:.2f} times the errors" in PLAIN.conclusion
+    best = min(RATES, key=RATES.get)
+    assert f"{RATES[best]:.2%}, for {METHODS[best].label.lower()}" in PLAIN.conclusion
+    assert f"{RATES[best] / RATES['System 1']:.2f} times the errors" in PLAIN.conclusion
     assert "significantly better" in PLAIN.conclusion
     assert PLAIN.learned_relevance["System 1"]["client"] == pytest.approx(0.4 / 0.6, rel=0.5)
 
@@ -160,7 +161,7 @@ def test_a_user_with_one_trial_is_never_compared_across_different_trials():
 )
 def test_thin_data_get_what_they_can_support(trials, need):
     evaluation = evaluate(trials)
-    assert list(evaluation.main.results) == ["System 1", "System 2", "global", "sum", "logistic"]
+    assert list(evaluation.main.results) == ["System 1", "System 2", "global", "sum", "logistic", "auto"]
     assert need in notes(evaluation)
 
 
