@@ -58,7 +58,7 @@ def read_calls(rule: AutoRule, trials: Trials, rows: Integers) -> Calls:
 
 
 class SampleBank:
-    """What a rule keeps of a table's rows as personal samples. Each row is worked out when it is first drawn."""
+    """What a rule keeps of a table's rows as personal samples. Each is worked out when first drawn."""
 
     def __init__(self, rule: AutoRule, trials: Trials) -> None:
         self._rule, self._trials, self._sittings = rule, trials, sources(trials).astype(np.int32)
@@ -67,7 +67,8 @@ class SampleBank:
 
     def summaries(self, draw: Draw) -> tuple[SampleSummary, SampleSummary]:
         """Of the client samples and of the impostor samples."""
-        return self._summary(self._rule.client, draw.client), self._summary(self._rule.impostor, draw.impostor)
+        rule = self._rule
+        return self._summary(rule.client, draw.client), self._summary(rule.impostor, draw.impostor)
 
     def _summary(self, model: LevelModel, rows: Integers) -> SampleSummary:
         new = pd.unique(rows[self._is_new.take(rows)]).astype(np.intp)

@@ -103,7 +103,7 @@ class Gain:
 
     @property
     def has_same_knowledge(self) -> bool:
-        """Whether both sides are told the same beyond the scores. If not, the rule alone is not what gains."""
+        """Whether both sides are told the same beyond the scores. If not, a gain may come from that."""
         return self.result.knows == self.baseline.knows
 
     def figures(self) -> dict[str, Any]:

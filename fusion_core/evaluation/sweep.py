@@ -51,13 +51,6 @@ class RelevanceSweep:
     refusals: Mapping[str, str]
 
     @property
-    def notes(self) -> tuple[str, ...]:
-        """Goes once the page calls `omission_notes` itself."""
-        from fusion_core.reporting.remarks import omission_notes
-
-        return tuple(omission_notes(self.left_out, self.refusals))
-
-    @property
     def best_relevance(self) -> float:
         """The factor with the lowest EER. It is chosen on the very trials that it is measured on."""
         return self.relevances[int(np.argmin(self.eers))]
