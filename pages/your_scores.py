@@ -13,7 +13,7 @@ from ui.scores.uploads import viewer_uploads
 from ui.text import plain
 from ui.views.your_scores import corrections, measures, threshold
 from ui.widgets import controls, settings
-from ui.widgets.score_uploader import drop_zone, held_files
+from ui.widgets.score_uploader import drop_zone, held_files, show_problem
 
 navigation.guard()
 
@@ -53,7 +53,7 @@ def show_threshold(scores: ScoreSet, evaluation: Evaluation) -> None:
 
 
 def show_results(scores: ScoreSet) -> None:
-    is_upload = scores.origin == "upload"
+    is_upload, name = scores.origin == "upload", plain(scores.name)
     with pictures:
         evaluation = measures.evaluated(scores, chosen)
         with st.container():
@@ -64,10 +64,10 @@ def show_results(scores: ScoreSet) -> None:
         st.header("How your files were read" if is_upload else "The data")
         corrections.reading_summary(scores)
         if is_upload:
-            corrections.system_controls(uploads, scores)
+            corrections.system_controls(uploads)
             corrections.column_controls(uploads)
 
-    st.header("All the figures")
+    st.header(f"All the figures for {name}")
     measures.figures(evaluation)
     controls.folded("Show the maths", lambda: measures.maths(evaluation), key="maths")
     st.header("Take it away")
@@ -75,7 +75,7 @@ def show_results(scores: ScoreSet) -> None:
     with st.container(horizontal=True):
         navigation.door("relevance", "Move the relevance factor on these scores")
         navigation.door("subsystems", "See which users gain")
-    st.header("What is best")
+    st.header(f"What is best on {name}")
     readout(evaluation.conclusion, key="conclusion")
 
 
@@ -99,16 +99,16 @@ with side:
         drop_zone("enrolment")
         st.caption(
             "A table (CSV, TSV, xlsx) with a user, a label and a column a system; or one file a system from "
-            "Kaldi, VoxSRC, WeSpeaker, SpeechBrain, NIST SRE, Bob or PyEER; or a similarity matrix. Gzip is "
-            f"fine. Up to {limits.MAX_TRIALS:,} trials, {limits.MAX_SYSTEMS} systems and "
+            "Kaldi, VoxSRC, WeSpeaker, SpeechBrain, ESPnet, NIST SRE, ASVspoof, Bob or PyEER; or a "
+            "similarity matrix. Gzip is fine. "
+            f"Up to {limits.MAX_TRIALS:,} trials, {limits.MAX_SYSTEMS} systems and "
             f"{limits.MAX_SCORES:,} scores. Files stay in memory, for you alone, until you reload or leave."
         )
 
 with pictures, st.container():
     if problem := uploads.outcome().problem:
-        st.error(plain(problem))
+        show_problem(problem)
+        corrections.system_controls(uploads)
         corrections.column_controls(uploads)
-        if "spoof" in problem:
-            corrections.spoof_switch(uploads)
 if not problem:
     show_results(current_scores())

@@ -2,6 +2,9 @@
 
 import argparse
 import json
+import os
+import shlex
+import subprocess
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +13,7 @@ from fusion_core.errors import InputError
 from fusion_core.settings import PAPER_SETTINGS, Settings
 
 if TYPE_CHECKING:
-    from fusion_core.evaluation.results import Evaluation
+    from fusion_core.scores.reading.description import Reading, ReadingError
 
 _SETTINGS = {
     "relevance": "the relevance factor r: 0 is local fusion and inf is global",
@@ -27,6 +30,10 @@ _SETTINGS = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     def names(text: str) -> list[str]:
         return [name.strip() for name in text.split(",")]
+
+    def file_and_roles(text: str) -> tuple[str, list[str]]:
+        file, _, roles = text.rpartition("=")
+        return file, names(roles)
 
     reading = parser.add_argument_group("reading")
     add = reading.add_argument
@@ -50,9 +57,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--columns",
-        type=names,
-        metavar="ROLE,ROLE",
-        help="each column's role, such as user,probe,label,score",
+        type=file_and_roles,
+        action="append",
+        default=[],
+        metavar="[FILE=]ROLE,...",
+        help="each column's role, such as user,probe,label,score: in all the score files, or in any one "
+        "file, by its name or path (repeatable)",
+    )
+    add(
+        "--pair",
+        type=lambda text: text.partition("=")[::2],
+        action="append",
+        default=[],
+        metavar="NAME=SYSTEM",
+        help="which system a development or enrolment system is, if their names do not say (repeatable)",
     )
     add("--include-spoofs", action="store_true", help="count spoof trials as impostors")
 
@@ -73,9 +91,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from tqdm import tqdm
 
-    from fusion_core.evaluation.comparison import evaluate
-    from fusion_core.scores.reading.development import describe_tables, read_companion
-    from fusion_core.scores.reading.reader import read_scores
+    from fusion_core.assessment import evaluate
+    from fusion_core.reporting.terminal import evaluation_text
+    from fusion_core.scores.reading.development import describe_tables
     from fusion_core.scores.writer import save_scores
 
     settings = Settings(
@@ -84,13 +102,9 @@ def run(args: argparse.Namespace) -> None:
         same_sex=not args.cross_sex,
     )
     _check_outputs(args)
-    options = {"columns": args.columns, "flip": args.flip, "include_spoofs": args.include_spoofs}
     layout = "{desc} {percentage:3.0f}% {bar} {elapsed}"
     with tqdm(desc="Evaluating", total=1, bar_format=layout, delay=1, leave=False, disable=None) as bar:
-        reading = read_scores(args.files, key=args.key, systems=args.systems, **options)
-        development, enrolment = (
-            read_companion(files, reading, **options) if files else None for files in (args.dev, args.enrol)
-        )
+        reading, development, enrolment = _read(args)
         bar.update(0)
         evaluation = evaluate(
             reading.trials,
@@ -99,31 +113,70 @@ def run(args: argparse.Namespace) -> None:
             settings=settings,
             progress=lambda done: bar.update(done - bar.n),
         )
-    account = describe_tables(reading, development, enrolment)
+    data = describe_tables(reading, development, enrolment)
 
     if args.json:
-        print(json.dumps(evaluation.to_dict() | {"reading": account, "left_out": reading.left_out}, indent=2))
+        print(json.dumps(evaluation.to_dict() | {"reading": data, "left_out": reading.left_out}, indent=2))
     else:
-        print(*map(_printable, [*account, *_lines(evaluation)]), sep="\n")
+        print(evaluation_text(evaluation, data))
     if args.fused:
         _write(args.fused, lambda path: save_scores(evaluation.main.fused.as_table(), path))
     if args.report:
         from fusion_core.reporting.report import html_report
 
-        _write(args.report, lambda path: path.write_text(html_report(evaluation, account), encoding="utf-8"))
+        report = html_report(evaluation, data, name=reading.name)
+        _write(args.report, lambda path: path.write_text(report, encoding="utf-8"))
+
+
+def _read(args: argparse.Namespace) -> tuple["Reading", "Reading | None", "Reading | None"]:
+    from fusion_core.reporting.terminal import printable
+    from fusion_core.scores.reading.description import ReadingError
+    from fusion_core.scores.reading.development import Corrections, read_tables
+
+    corrections = Corrections(
+        dict(args.columns), args.systems, args.flip, args.include_spoofs, dict(args.pair)
+    )
+    try:
+        return read_tables(args.files, args.dev or (), args.enrol or (), corrections, key=args.key)
+    except ReadingError as error:
+        raise InputError("\n".join(map(printable, [str(error), *_flags_to_add(error)]))) from error
+
+
+def _flags_to_add(error: "ReadingError") -> Iterator[str]:
+    """The refusal's advice as flags, quoted for the shell."""
+    from fusion_core.scores.reading.layouts import ROLES
+
+    quote = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    for answer in error.answers:
+        flags = ["--include-spoofs"] * answer.include_spoofs
+        for file, roles in answer.columns.items():
+            flags += ["--columns", f"{file}={','.join(roles)}"]
+        for pair in answer.pairs.items():
+            flags += ["--pair", "=".join(pair)]
+        yield f"  {answer.meaning}: add {quote(flags)}"
+    if error.has_columns and error.files and not error.answers:
+        file = error.files[0] if len(error.files) == 1 else "FILE"
+        flag = quote(["--columns", f"{file}=ROLE,ROLE,..."])
+        yield f"  To give the columns their roles, add {flag} with one for each, from: {', '.join(ROLES)}."
 
 
 def _check_outputs(args: argparse.Namespace) -> None:
-    """Refuse before the work, and never write over an input."""
-    taken = [
-        path.resolve() for path in (*args.files, args.key, *(args.dev or ()), *(args.enrol or ())) if path
-    ]
+    """Refuse before the work, and never write over an input, under any of its names."""
+    taken = [path for path in (*args.files, args.key, *(args.dev or ()), *(args.enrol or ())) if path]
     for output in filter(None, (args.fused, args.report)):
-        if output.resolve() in taken:
-            raise InputError(f"{output} is already named in this command. Write the results to another file.")
+        if output.is_dir():
+            raise InputError(f"{output} is a folder. Name a file to write the results to.")
+        if any(_is_same_file(output, path) for path in taken):
+            raise InputError(f"{output} is already used by this command. Write the results to another file.")
         if not output.parent.is_dir():
             raise InputError(f"There is no folder {output.parent} for {output.name}. Create it first.")
-        taken.append(output.resolve())
+        if not os.access(output if output.exists() else output.parent, os.W_OK):
+            raise InputError(f"{output} cannot be written: permission is denied. Choose another file.")
+        taken.append(output)
+
+
+def _is_same_file(one: Path, other: Path) -> bool:
+    return one.samefile(other) if one.exists() and other.exists() else one.resolve() == other.resolve()
 
 
 def _write(path: Path, save: Callable[[Path], object]) -> None:
@@ -131,30 +184,3 @@ def _write(path: Path, save: Callable[[Path], object]) -> None:
         save(path)
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}. Choose another file.") from error
-
-
-def _lines(evaluation: "Evaluation") -> Iterator[str]:
-    from fusion_core.reporting.scoreboard import describe_settings, describe_trials, scoreboard
-
-    for comparison in evaluation.comparisons:
-        yield from ("", describe_trials(comparison))
-        headings, rows = scoreboard(comparison)
-        # Headings take two lines, which keeps the table narrow.
-        halves = [
-            heading.replace(" at ", " at\n").rpartition("\n" if " at " in heading else " ")
-            for heading in headings
-        ]
-        table = [[half[0] for half in halves], [half[2] for half in halves], *rows]
-        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-        for name, *cells in table:
-            yield "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
-    yield from ("", describe_settings(evaluation.settings))
-    if learned := evaluation.learned_relevance:
-        factors = (f"{name} {r['client']:.3g} and {r['impostor']:.3g}" for name, r in learned.items())
-        yield f"Learned r, for client and impostor scores: {'; '.join(factors)}."
-    yield from (*(f"Note: {note}" for note in evaluation.notes), "", evaluation.conclusion)
-
-
-def _printable(line: str) -> str:
-    """Users' names must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else "?" for letter in line)

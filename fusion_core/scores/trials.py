@@ -30,6 +30,12 @@ class Trials:
     def __len__(self) -> int:
         return len(self.is_client)
 
+    @property
+    def nbytes(self) -> int:
+        """The memory that the table takes."""
+        ids = sum(column.memory_usage(deep=True) for column in self.ids.values())
+        return ids + sum(column.nbytes for column in (self.scores, self.is_client, *self.quality.values()))
+
     def take(self, rows: Booleans | Integers) -> Self:
         """These rows. Ids keep their categories, so their codes stay comparable."""
         ids = {name: column[rows] for name, column in self.ids.items()}

@@ -10,8 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from fusion_core.scores.reading.headings import QUALITY_PREFIX, SYSTEM_PREFIX
-from fusion_core.scores.reading.layouts import COLUMN_NAMES, ID_ROLES, KNOWN_NAMES
+from fusion_core.scores.reading.layouts import COLUMN_NAMES, ID_ROLES, KNOWN_NAMES, PREFIXES
 from fusion_core.scores.reading.values import FORMULA_START, MISSING, number, plain
 from fusion_core.scores.trials import Trials
 
@@ -20,7 +19,7 @@ def write_scores(trials: Trials) -> bytes:
     """The ids, the label, the qualities and a column a system, in UTF-8, with every digit of each score."""
     columns = {role: _text_cells(trials.ids[role]) for role in ID_ROLES if role in trials.ids}
     columns["label"] = pc.if_else(trials.is_client, "client", "impostor")
-    prefix, quality_prefix = (SYSTEM_PREFIX, QUALITY_PREFIX) if _could_be_misread(trials) else ("", "")
+    prefix, quality_prefix = PREFIXES.values() if _could_be_misread(trials) else ("", "")
     columns |= {quality_prefix + name: column for name, column in trials.quality.items()}
     columns |= {prefix + name: scores for name, scores in zip(trials.systems, trials.scores.T, strict=True)}
     return _as_csv(columns)
@@ -65,7 +64,7 @@ def _could_be_misread(trials: Trials) -> bool:
     some_ids = [str(name) for ids in trials.ids.values() for name in ids.categories[:100]]
     return (
         any(
-            plain(name) in KNOWN_NAMES - {"score"} or name.startswith((SYSTEM_PREFIX, QUALITY_PREFIX))
+            plain(name) in KNOWN_NAMES - {"score"} or name.startswith(tuple(PREFIXES.values()))
             for name in trials.systems
         )
         or any(plain(name) not in COLUMN_NAMES["quality"].split() for name in trials.quality)

@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
+from fusion_core.assessment import evaluate
 from fusion_core.cli import main
-from fusion_core.evaluation.comparison import evaluate
 from fusion_core.scores.reading.reader import read_scores
 from fusion_core.scores.simulated import simulate_study
 from fusion_core.scores.writer import save_scores

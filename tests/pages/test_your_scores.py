@@ -4,11 +4,13 @@ import io
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from fusion_core import eer
-from fusion_core.evaluation.comparison import evaluate
+from fusion_core.assessment import evaluate
 from fusion_core.scores.reading.reader import read_scores
 from fusion_core.shipped import DATA_FOLDER
+from ui.scores.source import default_scores
 
 IS_CLIENT = np.arange(600) % 60 < 15
 SCORES = (np.random.default_rng(0).normal(size=(2, 600)) + 2 * IS_CLIENT).round(3)
@@ -115,3 +117,85 @@ def test_names_stay_text(visit):
     assert name in viewer.plot("det").locator(".legendtext").all_text_contents()
     assert f"{name}: impostors outscore" in viewer.text().replace("\u2060", "")
     assert viewer.page.get_by_test_id("stMain").locator("img").count() == 0
+
+
+def lab(second=SCORES[1]):
+    rows = zip(IDS, IS_CLIENT, SCORES[0], second, strict=True)
+    return ["user,probe,label,a,b", *(f"{ids.replace(' ', ',')},{int(y)},{a},{b}" for ids, y, a, b in rows)]
+
+
+def shows(viewer, text):
+    viewer.page.get_by_test_id("stMain").get_by_text(text).first.wait_for()
+    return viewer.settle()
+
+
+def test_a_mended_file_replaces_the_faulty_one_unless_both_are_wanted(visit):
+    viewer = upload(visit("your_scores"), {"lab.csv": lab(["#VALUE!", "", *SCORES[1][2:]])})
+    assert "b has no score in lab.csv, rows 2, 3." in viewer.readout("reading")
+    shows(upload(viewer, {"lab.csv": lab()}), "replaced the earlier file")
+    assert "150 client and 450 impostor trials. Users: 10. Systems: a, b." in viewer.readout("reading")
+    assert "What is best on lab.csv" in viewer.text()
+    assert "Systems: lab (1) a, lab (1) b, lab (2) a, lab (2) b." in viewer.click("Keep both").readout(
+        "reading"
+    )
+
+    viewer.open("your_scores")
+    for headline in ("On", "All the figures for", "What is best on"):
+        assert f"{headline} {default_scores().name}" in viewer.text() + viewer.readout("sentence")
+
+
+def test_an_error_names_the_file_to_remove_and_a_double_click_removes_only_that(visit):
+    files = {"bad.txt": [*kaldi(SCORES[1]), "user1"], "gmm.txt": kaldi(SCORES[0]), "trials": KEY}
+    viewer = upload(visit("your_scores"), files)
+    assert "remove bad.txt" in viewer.text()
+    box = viewer.page.locator("[class*=st-key-score_remove]").get_by_text("bad.txt").first.bounding_box()
+    for _ in range(2):
+        viewer.page.mouse.click(box["x"] + 5, box["y"] + 5)
+        viewer.settle()
+    assert "Systems: gmm." in viewer.readout("reading")
+
+
+def test_development_scores_survive_another_upload_a_question_and_unticking(visit):
+    viewer = visit("your_scores").click("More files, formats and limits")
+    held = []
+    viewer.page.route("**/upload_file/**", lambda route: held.append(route), times=1)
+    others = [
+        f"other{ids} {score} {key.split()[-1]}" for ids, score, key in zip(IDS, SCORES[0], KEY, strict=True)
+    ]
+    viewer.page.locator("input[type=file]").nth(1).set_input_files(
+        {"name": "old.txt", "mimeType": "text/plain", "buffer": "\n".join(others).encode()}
+    )
+    while not held:
+        viewer.page.wait_for_timeout(50)
+    upload(viewer, {"lab.csv": lab()})
+    held[0].continue_()
+    shows(viewer, "old is a").click("old is a")
+    assert "old is taken to be the system a." in viewer.readout("reading")
+
+    tick = viewer.page.locator("[class*=st-key-score_correction][class*=systems]").get_by_text(
+        "a", exact=True
+    )
+    tick.click()
+    shows(viewer, "There are no scores of b")
+    tick.click()
+    assert "Systems: b, a." in shows(viewer, "What is best").readout("reading")
+
+
+@pytest.mark.parametrize(
+    ("case", "answer", "figure"),
+    [
+        ("pyeer-histogram", "The lines count the scores of 0, 1, 2 and so on", "x 16.67%"),
+        (
+            "class-files-other-names",
+            "genuini_1.dat holds the clients and impostori_1.dat the impostors",
+            "25.00%",
+        ),
+        ("cm-four-columns", "Count the spoofs as impostors", "cm 25.00%"),
+    ],
+)
+def test_a_question_is_answered_with_a_click(visit, case, answer, figure):
+    folder = Path(__file__).parents[1] / "scores" / "cases" / case
+    viewer = upload(
+        visit("your_scores"), {path.name: [path.read_text()] for path in sorted(folder.iterdir())}
+    )
+    assert figure in viewer.click(answer).readout("figures")

@@ -63,6 +63,18 @@ LAYOUTS = {
             ],
         )
     ],
+    "espnet, with its key": [
+        named("a", lines("{user}*{probe} {score}")),
+        named("trial_label", lines("{user}*{probe} {bit}")),
+    ],
+    "asvspoof 5 trials": [
+        named("a", lines("{user} {probe} {score}")),
+        named("trial.tsv", lines("{user} {probe} F bonafide {target}")),
+    ],
+    "class files, real speaker first": [
+        named("a_imp", [f"x{t[1]} {t[0]} {t[4]}" for t in TRIALS if not t[3]]),
+        named("a_gen", [f"{t[1]} {t[0]} {t[4]}" for t in TRIALS if t[3]]),
+    ],
     "sasv": [named("a.txt", lines("{user} {probe} bonafide {target} {score}"))],
 }
 WITHOUT_USERS = {
@@ -105,6 +117,50 @@ def test_matrix(corner, ids):
     trials = read_scores(named("m.csv", matrix)).trials
     assert [row for row in rows_of(trials) if row[1]] == [(a, True, 0.8), (b, True, 0.9), (c, True, 0.7)]
     assert len(trials) == 9
+
+
+@pytest.mark.parametrize(
+    ("real", "spoof"),
+    [
+        ("- - bonafide", "- A07 spoof"),
+        ("aaa - bonafide", "abc BC spoof"),
+        ("none - bonafide bonafide notrim eval", "alaw tx A07 spoof notrim progress"),
+        (
+            "mp3 vcc - bonafide notrim eval bonafide - - - -",
+            "ogg vcc Task1-team20 spoof notrim eval x y z FM E",
+        ),
+        ("R1 M1 D1 - - - - bonafide notrim eval", "R3 M3 d4 r1 m1 s4 c4 spoof notrim eval"),
+        ("M C01 3 E_01 - bonafide bonafide -", "F - 0 - AC1 A11 spoof -"),
+    ],
+)
+@pytest.mark.parametrize("reals", [range(1, 10), [0], [9], range(9)])
+def test_countermeasure_scores_with_each_asvspoof_key(real, spoof, reals):
+    key = named("key", [f"S_{n % 2} T_{n} {real if n in reals else spoof}" for n in range(10)])
+    trials = read_scores([named("a", [f"T_{n} {n}.5" for n in range(10)]), key], include_spoofs=True).trials
+    assert np.flatnonzero(trials.is_client).tolist() == list(reals)
+
+
+def test_class_files_that_could_claim_either_id_are_a_question():
+    files = [named("gen", ["a a 0.9", "b b 0.8"]), named("imp", ["a b 0.1", "a b 0.2"])]
+    with pytest.raises(InputError, match="Which is meant") as question:
+        read_scores(files)
+    readings = [read_scores(files, columns=answer.columns) for answer in question.value.answers]
+    assert [reading.trials.ids["user"][-1] for reading in readings] == ["a", "b"]
+
+
+def test_class_files_match_their_systems_by_heading():
+    files = [named("gen.csv", ["a,b", "0.9,9.5"]), named("imp.csv", ["b,a", "1.5,0.1"])]
+    assert read_scores(files).trials.scores.tolist() == [[0.9, 9.5], [0.1, 1.5]]
+
+
+def test_class_files_of_several_systems_pair_by_name():
+    rows = {"b-2_false": "u q 0.2", "a_true": "u p 0.9", "a_false": "u q 0.1", "b-2_true": "u p 0.8"}
+    trials = read_scores([named(name, [row]) for name, row in rows.items()]).trials
+    assert (trials.systems, trials.scores.tolist()) == (("a", "b-2"), [[0.9, 0.8], [0.1, 0.2]])
+
+
+def test_whole_scores_too_many_for_a_histogram_are_scores():
+    assert len(read_scores([named("true", [7, 9]), named("false", [1, 2, 8] * 50)]).trials) == 152
 
 
 def test_whole_scores_for_compute_eer():

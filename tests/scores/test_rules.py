@@ -7,6 +7,7 @@ import pytest
 
 from fusion_core.errors import InputError
 from fusion_core.scores.reading import limits
+from fusion_core.scores.reading.file_names import pair_names
 from fusion_core.scores.reading.reader import read_scores
 from tests.scores.files import TRIALS, lines, named, rows_of
 
@@ -180,3 +181,58 @@ def test_a_gzip_bomb_is_refused(monkeypatch, last_member):
     monkeypatch.setattr(limits, "MAX_UNPACKED_UPLOAD_BYTES", limits.MEGABYTE)
     with pytest.raises(InputError, match="more than 1 MB once unpacked"):
         read_scores(named("a.gz", gzip.compress(b"0" * 2 * limits.MEGABYTE) + last_member))
+
+
+def test_missing_scores_name_their_first_rows():
+    rows = ["u,p,client,1.5", "u,q,impostor,0", *(f"u,r{n},client,#VALUE!" for n in range(7))]
+    assert table(*rows).notes == ("a has no score in a.csv, rows 4, 5, 6, 7, 8 and 2 more.",)
+
+
+def recording_pairs(form, trials_each):
+    """Six speakers with four recordings each, every one of them enrolled."""
+    name = form.format
+    others = (0, 1, 0, 2, 0, 3)
+    return [
+        f"{name(who, take)} {name((who + others[n]) % 6, (take + 1 + n // 2) % 4)} {n}.5 {1 - n % 2}"
+        for who in range(6)
+        for take in range(4)
+        for n in (range(trials_each) if trials_each > 1 else [take % 2])
+    ]
+
+
+@pytest.mark.parametrize("form", ["Jo{}_Day-Moe-a_c-efghij{}-0000001", "LA_000{}-codec{}-tx", "id{}-v-{}"])
+def test_known_corpora_have_the_user_in_their_ids(form):
+    assert "Users: 6." in read_scores(named("a", recording_pairs(form, 4))).trials.describe()
+
+
+@pytest.mark.parametrize("trials_each", [1, 6])
+def test_ids_of_recordings_are_not_users_unless_the_user_says_so(trials_each):
+    file = named("a", recording_pairs("Jo{}_Moe-video-000000{}", trials_each))
+    reading = read_scores(file)
+    assert "user" not in reading.trials.ids
+    assert reading.notes[0].startswith("The users are unknown: the 24 enrolment ids")
+    assert "Users: 24." in read_scores(file, columns=["user", "probe", "score", "label"]).trials.describe()
+
+
+def test_models_and_probes_that_are_both_numbered_from_one_keep_their_users():
+    rows = [
+        f"{model} {probe} {probe}.5 {int(probe == model + 1)}" for model in range(6) for probe in range(7)
+    ]
+    assert "Users: 6." in read_scores(named("a", rows)).trials.describe()
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "expected"),
+    [
+        ("a a_plda", "dev_a_plda dev_a", "dev_a dev_a_plda"),
+        ("vox1_a vox1_b", "vox2_b vox2_a", "vox2_a vox2_b"),
+        ("a/eval/scores b/eval/scores", "b/dev/scores a/dev/scores", "a/dev/scores b/dev/scores"),
+        ("a", "b", "b"),
+        ("a b", "c d", ""),
+        ("a a_b", "c", ""),
+        ("a b", "a_dev a_train", ""),
+    ],
+)
+def test_names_pair_only_where_they_settle_it(ours, theirs, expected):
+    pairs = pair_names(ours.split(), theirs.split())
+    assert pairs == dict(zip(ours.split(), expected.split(), strict=False))

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from fusion_core.scores.reading.description import ReadingError
 from ui.scores.uploads import viewer_uploads
 from ui.text import plain
 from ui.widgets.files import taken
@@ -18,7 +19,7 @@ def score_uploader() -> None:
     drop_zone("trials")
     held_files()
     if problem := viewer_uploads().outcome().problem:
-        st.error(plain(problem))
+        show_problem(problem)
 
 
 def drop_zone(group: str) -> None:
@@ -35,19 +36,44 @@ def drop_zone(group: str) -> None:
 
 
 def held_files() -> None:
-    """A button for each file, which removes it."""
+    """A button for each file, which removes it, and a word on each that was replaced or refused."""
     uploads = viewer_uploads()
-    if uploads.refusal:
-        st.error(plain(uploads.refusal))
-    if not uploads.files:
-        return
     with st.container(horizontal=True, gap="xsmall"):
-        for place, upload in enumerate(uploads.files.values()):
+        # A removed file keeps its place, or the second half of a double click would remove the next one.
+        for name in uploads.listed:
+            is_held = name in uploads.files
             st.button(
-                plain(upload.name),
-                key=f"score_remove.{uploads.version}.{place}",
+                plain(name) if is_held else f"~~{plain(name)}~~",
+                key=f"score_{'remove' if is_held else 'removed'}.{name}",
                 icon=":material/close:",
-                help="Remove this file",
+                help="Remove this file" if is_held else "Removed",
+                disabled=not is_held,
                 on_click=uploads.remove,
-                args=(upload.name,),
+                args=(name,),
             )
+    for name in uploads.replaced:
+        st.caption(f"{plain(name)} replaced the earlier file of that name.")
+        st.button("Keep both", key=f"score_keep.{name}", on_click=uploads.keep_both, args=(name,))
+    for refusal in uploads.refusals.values():
+        st.error(plain(refusal))
+
+
+def show_problem(problem: ReadingError) -> None:
+    """Why the files cannot be read, with a button for each answer, or else which file to mend or remove."""
+    uploads = viewer_uploads()
+    advice = ""
+    if problem.files and not problem.answers:
+        at_fault = problem.files[0] if len(problem.files) == 1 else f"one of {', '.join(problem.files)}"
+        advice = f" Or remove {at_fault} with its button. A mended file of the same name replaces it."
+    (st.warning if problem.answers else st.error)(plain(f"{problem}{advice}"))
+    with st.container(horizontal=True):
+        for place, answer in enumerate(problem.answers):
+            st.button(
+                plain(answer.meaning),
+                key=f"score_answer.{uploads.version}.{place}",
+                on_click=uploads.correct,
+                args=(uploads.corrections.with_answer(answer),),
+                type="primary",
+            )
+        if not problem.files:
+            st.button("Try again", on_click=uploads.correct, args=(uploads.corrections,))

@@ -14,8 +14,8 @@ from pyarrow import csv as arrow_csv
 from fusion_core.arrays import Booleans, Integers
 from fusion_core.errors import InputError
 from fusion_core.scores.reading import limits
-from fusion_core.scores.reading.dialect import Row, find_header, find_separator, split, usual_width
-from fusion_core.scores.reading.sources import Source, count_lines, read_text, source_name
+from fusion_core.scores.reading.text.dialect import Row, find_header, find_separator, split, usual_width
+from fusion_core.scores.reading.text.sources import Source, count_lines, read_text, source_name
 from fusion_core.scores.reading.values import Column, parse_names
 
 _HEAD_LINES = 100
@@ -46,8 +46,6 @@ def read_table(source: Source, known_names: Collection[str] = ()) -> Table:
     They pick out the header from any titles above it.
     """
     name, text = source_name(source), read_text(source)
-    if b"\r" in text:
-        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if b"\0" in text[:_HEAD_BYTES]:
         raise InputError(f"{name} holds binary data, not a table. Unpack it, or save it as CSV or .xlsx.")
     separator = find_separator(_head(text))
@@ -98,6 +96,9 @@ def _parse(text: bytes, name: str, separator: str, width: int, start: int) -> tu
     names = [str(index) for index in range(width)]
     has_quotes = b'"' in text
     odd_rows: list[arrow_csv.InvalidRow] = []
+    # Arrow's threads let go of their input late. Were it Python's, one could abort the process as it exits.
+    body = pa.allocate_buffer(len(text) - offset)
+    np.frombuffer(body, np.uint8)[:] = np.frombuffer(text, np.uint8, offset=offset)
 
     def skip_comment(row: arrow_csv.InvalidRow) -> str:
         odd_rows.append(row)
@@ -105,8 +106,10 @@ def _parse(text: bytes, name: str, separator: str, width: int, start: int) -> tu
 
     def parse(*, careful: bool) -> pa.Table:
         return arrow_csv.read_csv(
-            pa.BufferReader(pa.py_buffer(text)[offset:]),
-            arrow_csv.ReadOptions(column_names=names, use_threads=not careful, block_size=4 * _HEAD_BYTES),
+            pa.BufferReader(body),
+            arrow_csv.ReadOptions(
+                column_names=names, use_threads=not careful, block_size=limits.MAX_LINE_BYTES
+            ),
             arrow_csv.ParseOptions(
                 delimiter=separator,
                 newlines_in_values=has_quotes,

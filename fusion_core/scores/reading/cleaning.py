@@ -1,43 +1,63 @@
 """Which trials can be evaluated. Every row that is left out or changed is counted."""
 
 from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from fusion_core.arrays import Floats
-from fusion_core.errors import InputError
-from fusion_core.scores.reading.score_file import Part
+from fusion_core.scores.reading.description import Answer, ReadingError
+from fusion_core.scores.reading.rows import FileRows, users_of
 from fusion_core.scores.reading.values import CLIENT, SPOOF, UNLABELLED
 
 SPOOFS = "spoof trials, a third class"
 # Past this a variance overflows. Tools write the largest float for a comparison that failed.
 _AS_GOOD_AS_INFINITE = 1e100
 _FEWEST_ROWS_FOR_A_PLACEHOLDER = 20
+_FEWEST_USERS_TO_DOUBT = 5
+_ROWS_NAMED = 5
 
 
-def with_usable_ids(part: Part, left_out: Counter[str], notes: list[str]) -> Part:
+def with_usable_ids(rows: FileRows, left_out: Counter[str], notes: list[str]) -> FileRows:
     """Leave out rows with an empty id, and a probe column that only holds a placeholder."""
     for role in ("user", "enrolment", "probe"):
-        blank = pc.index(part.ids[role].dictionary, "").as_py() if role in part.ids else -1
+        blank = pc.index(rows.ids[role].dictionary, "").as_py() if role in rows.ids else -1
         if blank >= 0:
-            named = part.ids[role].indices.to_numpy() != blank
-            left_out[f"in {part.name} with no {role} id"] += int((~named).sum())
-            part = part.take(named)
-    if not len(part):
-        raise InputError(f"No row of {part.name} has both its ids and a score. Fill in the empty cells.")
-    distinct = {role: len(column.dictionary) for role, column in part.ids.items()}
+            named = rows.ids[role].indices.to_numpy() != blank
+            left_out[f"in {rows.name} with no {role} id"] += int((~named).sum())
+            rows = rows.take(named)
+    if not len(rows):
+        raise ReadingError(
+            f"No row of {rows.name} has both its ids and a score. Fill in the empty cells.", rows.files
+        )
+    distinct = {role: len(column.dictionary) for role, column in rows.ids.items()}
     claims = max(distinct.get("user", 1), distinct.get("enrolment", 1))
-    if distinct.get("probe") == 1 and len(part) >= max(_FEWEST_ROWS_FOR_A_PLACEHOLDER, 3 * claims):
-        notes.append(f"Every probe in {part.name} has the same id, so each row was taken as its own trial.")
-        return replace(part, ids={role: column for role, column in part.ids.items() if role != "probe"})
-    return part
+    if distinct.get("probe") == 1 and len(rows) >= max(_FEWEST_ROWS_FOR_A_PLACEHOLDER, 3 * claims):
+        notes.append(f"Every probe in {rows.name} has the same id, so each row was taken as its own trial.")
+        return replace(rows, ids={role: column for role, column in rows.ids.items() if role != "probe"})
+    return rows
 
 
-def usable_trials(part: Part, left_out: Counter[str], notes: list[str], *, include_spoofs: bool) -> Part:
+def missing_scores(files: Sequence[FileRows], systems: Collection[str]) -> Iterator[str]:
+    """For each system that lacks scores, a sentence that names the first rows."""
+    for rows in files:
+        for system, scores in zip(rows.systems, rows.scores, strict=True):
+            if system in systems and (gaps := np.isnan(scores)).any():
+                lines = rows.lines[gaps if rows.labels is None else gaps & (rows.labels != UNLABELLED)]
+                first = ", ".join(map(str, lines[:_ROWS_NAMED]))
+                more = f" and {len(lines) - _ROWS_NAMED:,} more" if len(lines) > _ROWS_NAMED else ""
+                if first:
+                    yield f"{system} has no score in {rows.name}, row{'s' * (len(lines) > 1)} {first}{more}."
+
+
+def usable_trials(
+    rows: FileRows, left_out: Counter[str], notes: list[str], *, include_spoofs: bool
+) -> FileRows:
     """The labelled trials that every system scored, so that all systems are compared on the same ones."""
-    labels = np.asarray(part.labels)
+    labels = np.asarray(rows.labels)
     keep, spoofs = labels != UNLABELLED, int((labels == SPOOF).sum())
     left_out["with no label"] += int((~keep).sum())
     if not include_spoofs:
@@ -45,22 +65,61 @@ def usable_trials(part: Part, left_out: Counter[str], notes: list[str], *, inclu
         keep &= labels != SPOOF
     elif spoofs:
         notes.append(f"{spoofs:,} spoof trials count as impostors, as you asked.")
-    gaps = {name: np.isnan(column) & keep for name, column in zip(part.systems, part.scores, strict=True)}
+    gaps = {name: np.isnan(column) & keep for name, column in zip(rows.systems, rows.scores, strict=True)}
     if counts := [f"{name}: {gap.sum():,}" for name, gap in gaps.items() if gap.any()]:
         incomplete = np.any(list(gaps.values()), axis=0)
         left_out[f"with a missing score ({', '.join(counts)})"] += int(incomplete.sum())
         keep &= ~incomplete
     clients = int((labels[keep] == CLIENT).sum())
     if clients in (0, keep.sum()):
+        can_help = spoofs and clients and not include_spoofs
         reasons = "".join(f" Left out: {count:,} {reason}." for reason, count in (+left_out).items())
-        raise InputError(
-            f"{part.name} has {clients:,} client and {keep.sum() - clients:,} impostor trials, and error "
+        raise ReadingError(
+            f"{rows.name} has {clients:,} client and {keep.sum() - clients:,} impostor trials, and error "
             f"rates need both classes.{reasons} Add the missing trials, or check the label "
-            f"column{', or include the spoofs as impostors' if spoofs and not include_spoofs else ''}."
+            f"column{', or include the spoofs as impostors' if can_help else ''}.",
+            rows.files,
+            [Answer("Count the spoofs as impostors", include_spoofs=True)] if can_help else [],
         )
-    part = part.take(keep)
-    scores = [_finite(column, name, notes) for name, column in zip(part.systems, part.scores, strict=True)]
-    return replace(part, scores=tuple(scores))
+    rows = rows.take(keep)
+    scores = [_finite(column, name, notes) for name, column in zip(rows.systems, rows.scores, strict=True)]
+    return replace(rows, scores=tuple(scores))
+
+
+def with_users(rows: FileRows, notes: list[str]) -> FileRows:
+    """With the users that the enrolment ids give, if no column names them and those ids are of people."""
+    if "user" in rows.ids or "enrolment" not in rows.ids:
+        return rows
+    enrolments, users = rows.ids["enrolment"], users_of(rows.ids["enrolment"])
+    count = np.count_nonzero(np.bincount(users.indices.to_numpy()))
+    if count >= _FEWEST_USERS_TO_DOUBT and (count > len(rows) / 2 or _splits_a_person(rows, users)):
+        notes.append(
+            f"The users are unknown: the {count:,} enrolment ids in {len(rows):,} trials seem to name "
+            "recordings and not people, so they are not used for folds or intervals. Add a user column or, "
+            "if they do name people, give their column the role 'user'."
+        )
+        return rows
+    ids = {**rows.ids, "user": users}
+    if users.dictionary.equals(enrolments.dictionary):
+        del ids["enrolment"]
+    return replace(rows, ids=ids)
+
+
+def _splits_a_person(rows: FileRows, users: pa.DictionaryArray) -> bool:
+    """Whether client trials have probes that enrol other users. Bare numbers can be equal by chance."""
+    if "probe" not in rows.ids:
+        return False
+    enrolments, probes = rows.ids["enrolment"], rows.ids["probe"]
+    as_enrolment = pc.index_in(probes.dictionary, enrolments.dictionary).fill_null(-1).to_numpy()
+    if as_enrolment.max() < 0 or pc.all(pc.utf8_is_digit(enrolments.dictionary)).as_py():
+        return False
+    # One place more than there are enrolments, for the probes that are none.
+    user_of = np.full(len(enrolments.dictionary) + 1, -1)
+    user_of[enrolments.indices.to_numpy()] = users.indices.to_numpy()
+    probe_users = user_of[as_enrolment[probes.indices.to_numpy()]]
+    known = (rows.labels == CLIENT) & (probe_users >= 0)
+    # Most, so that a few wrong labels do not decide it.
+    return 2 * np.count_nonzero(known & (probe_users != users.indices.to_numpy())) > np.count_nonzero(known)
 
 
 def _finite(scores: Floats, system: str, notes: list[str]) -> Floats:

@@ -1,43 +1,84 @@
-"""Development and enrolment files, read to match the trials that they accompany."""
+"""Development and enrolment files, read to match the trials that they go with."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from fusion_core.errors import InputError
-from fusion_core.scores.reading.description import Reading
-from fusion_core.scores.reading.reader import Columns, read_scores
-from fusion_core.scores.reading.sources import Source
+from fusion_core.scores.reading.description import Answer, Reading, ReadingError
+from fusion_core.scores.reading.file_names import files_meant, pair_names
+from fusion_core.scores.reading.reader import OTHER_FILES, Columns, columns_by_file, read_scores
+from fusion_core.scores.reading.text.sources import Source, source_name
+from fusion_core.scores.trials import system_columns
 
 
-def read_companion(
-    files: Sequence[Source],
-    main: Reading,
-    *,
-    columns: Columns | None = None,
-    flip: Collection[str] = (),
-    include_spoofs: bool = False,
-) -> Reading:
-    """Those of the main reading's systems that these files have. `flip` uses the main reading's names.
+@dataclass(frozen=True)
+class Corrections:
+    """What the user tells the reader: the options of `read_scores`, for all the tables, and `pairs`.
 
-    With one file a system, names come from the files and so differ. Those are matched in the order given.
+    `pairs` gives a development or enrolment system the name that it has in the trials, or "" for none.
     """
-    reading = read_scores(files, columns=columns, include_spoofs=include_spoofs)
-    own = reading.all_systems
-    names = {name: name for name in own}
-    is_file_a_system = all(file.layouts[0].roles.count("score") <= 1 for file in reading.files)
-    if is_file_a_system and len(own) == len(main.all_systems) and not set(own) & set(main.all_systems):
-        names = dict(zip(main.all_systems, own, strict=True))
-    wanted = {name: names[name] for name in main.trials.systems if name in names}
-    if not wanted:
-        raise InputError(
-            f"{', '.join(file.name for file in reading.files)} has scores of {', '.join(own)}, but none of "
-            f"{', '.join(main.trials.systems)}. Give each system the same name in every table."
+
+    columns: Columns = field(default_factory=dict)
+    systems: Sequence[str] | None = None
+    flip: Collection[str] = ()
+    include_spoofs: bool = False
+    pairs: Mapping[str, str] = field(default_factory=dict)
+
+    def with_answer(self, answer: Answer) -> "Corrections":
+        return replace(
+            self,
+            columns={**self.columns, **answer.columns},
+            pairs={**self.pairs, **answer.pairs},
+            include_spoofs=self.include_spoofs or answer.include_spoofs,
         )
-    flipped = [wanted[name] for name in wanted if name in flip]
-    if flipped or tuple(wanted.values()) != own:
-        reading = read_scores(
-            files, systems=list(wanted.values()), columns=columns, flip=flipped, include_spoofs=include_spoofs
-        )
+
+
+def read_tables(
+    trials: Sequence[Source],
+    development: Sequence[Source],
+    enrolment: Sequence[Source],
+    corrections: Corrections,
+    *,
+    key: Source | None = None,
+) -> tuple[Reading, Reading | None, Reading | None]:
+    """The trials, and the development and enrolment scores of those of their systems that have any."""
+    keys = [] if key is None else [key]
+    everything = [*trials, *keys, *development, *enrolment]
+    names = [source_name(file) for file in everything]
+    for name in corrections.columns.keys() - {OTHER_FILES}:
+        if not files_meant(name, names):
+            raise InputError(f"Roles were given for {name}, which is none of the files: {', '.join(names)}.")
+    columns = columns_by_file(corrections.columns, everything)
+
+    def only_for(files: Sequence[Source]) -> Corrections:
+        own = {OTHER_FILES, *map(source_name, files)}
+        return replace(corrections, columns={name: columns[name] for name in own & columns.keys()})
+
+    main = read_scores(
+        trials,
+        key=key,
+        systems=corrections.systems,
+        columns=only_for([*trials, *keys]).columns,
+        flip=corrections.flip,
+        include_spoofs=corrections.include_spoofs,
+    )
+    return (
+        main,
+        _read_to_match(development, main, only_for(development)) if development else None,
+        _read_to_match(enrolment, main, only_for(enrolment)) if enrolment else None,
+    )
+
+
+def _read_to_match(files: Sequence[Source], main: Reading, corrections: Corrections) -> Reading:
+    def read(systems: Sequence[str] | None, flip: Collection[str]) -> Reading:
+        columns, spoofs = corrections.columns, corrections.include_spoofs
+        return read_scores(files, systems=systems, columns=columns, flip=flip, include_spoofs=spoofs)
+
+    reading = read(None, ())
+    wanted = _paired_systems(main, reading, corrections.pairs)
+    flipped = [theirs for name, theirs in wanted.items() if name in corrections.flip]
+    if flipped or tuple(wanted.values()) != reading.all_systems:
+        reading = read(list(wanted.values()), flipped)
     matches = [
         f"{theirs} is taken to be the system {name}." for name, theirs in wanted.items() if name != theirs
     ]
@@ -46,9 +87,38 @@ def read_companion(
     )
 
 
+def _paired_systems(main: Reading, other: Reading, told: Mapping[str, str]) -> dict[str, str]:
+    """The other table's name for each system in use that it has. A doubt is a question."""
+    files = [file.name for file in other.files]
+    system_columns(main.all_systems, [name for name in told.values() if name])
+    # Headings were chosen to name systems. File names also say which data they hold.
+    are_headings = any(file.has_header and file.layouts[0].roles.count("score") > 1 for file in other.files)
+    by_name = pair_names(main.all_systems, other.all_systems, loosely=not are_headings)
+    pairs = {name: theirs for name, theirs in by_name.items() if theirs not in told}
+    pairs |= {name: theirs for theirs, name in told.items() if name and theirs in other.all_systems}
+    lacking = [name for name in main.trials.systems if name not in pairs]
+    spare = [theirs for theirs in other.all_systems if theirs not in (*pairs.values(), *told)]
+    if lacking and spare and not (are_headings and by_name):
+        answers = [Answer(f"{spare[0]} is {name}", pairs={spare[0]: name}) for name in lacking]
+        raise ReadingError(
+            f"The names do not say which system {spare[0]} is in {', '.join(files)}: the trials have "
+            f"{', '.join(lacking)}. Say which it is, or give each system the same name in every table.",
+            files,
+            [*answers, Answer(f"{spare[0]} is none of them", pairs={spare[0]: ""})],
+        )
+    if len(lacking) == len(main.trials.systems):
+        raise ReadingError(
+            f"There are no scores of {', '.join(lacking)} in {', '.join(files)}. Use another system too, or "
+            "leave those files out.",
+            files,
+            has_columns=False,
+        )
+    return {name: pairs[name] for name in main.trials.systems if name in pairs}
+
+
 def describe_tables(reading: Reading, development: Reading | None, enrolment: Reading | None) -> list[str]:
     """How each table was read, in plain sentences."""
-    account = reading.describe()
-    for role, companion in (("Development", development), ("Enrolment", enrolment)):
-        account += [f"{role}: {line}" for line in companion.describe()] if companion else []
-    return account
+    sentences = reading.describe()
+    for role, other in (("Development", development), ("Enrolment", enrolment)):
+        sentences += [f"{role}: {line}" for line in other.describe()] if other else []
+    return sentences

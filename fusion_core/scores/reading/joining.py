@@ -10,50 +10,57 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fusion_core.arrays import Integers
-from fusion_core.errors import InputError
-from fusion_core.scores.reading.score_file import Part
-from fusion_core.scores.reading.values import UNLABELLED, quoted, renamed
+from fusion_core.scores.reading.description import ReadingError
+from fusion_core.scores.reading.rows import FileRows
+from fusion_core.scores.reading.values import CLIENT, IMPOSTOR, UNLABELLED, quoted, renamed
 
 _IDENTITY = ("user", "enrolment", "probe", "side", "speaker")
 _AUDIO_EXTENSION = r"(?i)\.(wav|flac|sph|m4a|mp3|ogg|opus|pcm)$"
 
 
-def without_repeats(part: Part, left_out: Counter[str]) -> Part:
+def without_repeats(rows: FileRows, left_out: Counter[str]) -> FileRows:
     """Each trial once. Only a probe id can tell a repeated trial from two trials with equal scores."""
-    if "probe" not in part.ids or not len(part):
-        return part
-    codes = _trial_codes([part.ids[role] for role in _IDENTITY if role in part.ids])
+    if "probe" not in rows.ids or not len(rows):
+        return rows
+    codes = _trial_codes([rows.ids[role] for role in _IDENTITY if role in rows.ids])
     if _all_differ(codes):
-        return part
+        return rows
     _, firsts, groups = np.unique(codes, return_index=True, return_inverse=True)
     first = firsts[groups]
-    differs = np.zeros(len(part), bool)
-    for column in part.scores if part.labels is None else (*part.scores, part.labels):
+    differs = np.zeros(len(rows), bool)
+    for column in rows.scores if rows.labels is None else (*rows.scores, rows.labels):
         differs |= (column != column[first]) & ~(np.isnan(column) & np.isnan(column[first]))
     if differs.any():
         row = int(differs.argmax())
-        raise InputError(
-            f"{part.name}, rows {part.lines[first[row]]} and {part.lines[row]}: the trial "
-            f"{_example(part, row)} is repeated with different scores or labels ({differs.sum():,} such in "
+        raise ReadingError(
+            f"{rows.name}, rows {rows.lines[first[row]]} and {rows.lines[row]}: the trial "
+            f"{_example(rows, row)} is repeated with different scores or labels ({differs.sum():,} such in "
             "all). Delete the wrong rows or, if they are different trials, give the probe column the role "
-            "'ignore'."
+            "'ignore'.",
+            rows.files,
         )
-    left_out[f"repeated in {part.name}, so counted once"] += len(part) - len(firsts)
-    return part.take(first == np.arange(len(part)))
+    left_out[f"repeated in {rows.name}, so counted once"] += len(rows) - len(firsts)
+    return rows.take(first == np.arange(len(rows)))
 
 
-def join(parts: Sequence[Part], left_out: Counter[str]) -> Part:
-    """The trials that every part has, in the first part's order, with all their scores and ids."""
-    joined = parts[0]
-    for count, part in enumerate(parts[1:], 1):
-        partners = _partners(joined, part)
+def join(files: Sequence[FileRows], left_out: Counter[str], notes: list[str]) -> FileRows:
+    """The trials that every file has, in the first file's order, with all their scores and ids."""
+    joined = files[0]
+    for count, rows in enumerate(files[1:], 1):
+        partners = _partners(joined, rows)
         found = partners >= 0
         earlier = joined.name if count == 1 else "the other files"
-        left_out[f"in {earlier} with no partner in {part.name}"] += int((~found).sum())
-        left_out[f"in {part.name} with no partner in {earlier}"] += len(part) - int(found.sum())
-        left, right = joined.take(found), part.take(partners[found])
+        left_out[f"in {rows.name} with no partner in {earlier}"] += len(rows) - int(found.sum())
+        if "client-probe" in rows.roles:
+            notes.append(f"{rows.name} lists the client trials, so every other trial counts as an impostor.")
+            left, right = joined, replace(joined, name=rows.name, files=rows.files, systems=(), scores=())
+            right = replace(right, labels=np.where(found, CLIENT, IMPOSTOR))
+        else:
+            left_out[f"in {earlier} with no partner in {rows.name}"] += int((~found).sum())
+            left, right = joined.take(found), rows.take(partners[found])
         joined = replace(
             left,
+            files=left.files + right.files,
             ids={**right.ids, **left.ids},
             quality={**right.quality, **left.quality},
             labels=_agreed_labels(left, right),
@@ -78,14 +85,15 @@ def _all_differ(codes: Integers) -> bool:
     return bool(np.diff(np.sort(codes)).all())
 
 
-def _partners(left: Part, right: Part) -> Integers:
+def _partners(left: FileRows, right: FileRows) -> Integers:
     """For each row on the left, its row on the right, or -1."""
-    for part, other in ((left, right), (right, left)):
-        if "probe" not in part.ids:
-            raise InputError(
-                f"{part.name} has no probe ids, so its rows cannot be matched with those of {other.name}; "
+    for rows, other in ((left, right), (right, left)):
+        if "probe" not in rows.ids:
+            raise ReadingError(
+                f"{rows.name} has no probe ids, so its rows cannot be matched with those of {other.name}; "
                 "row order is never trusted. Add enrolment and probe ids, or evaluate the files one at a "
-                "time."
+                "time.",
+                rows.files,
             )
     pairs = [
         (left.ids[role], right.ids[role]) for role in _IDENTITY if role in left.ids and role in right.ids
@@ -98,16 +106,19 @@ def _partners(left: Part, right: Part) -> Integers:
         columns = [pa.chunked_array(map(spelling, pair)).combine_chunks() for pair in pairs]
         ours, theirs = np.split(_trial_codes(columns), [len(left)])
         if not (_all_differ(ours) and _all_differ(theirs)):
-            raise InputError(
+            raise ReadingError(
                 f"The ids that {left.name} and {right.name} share do not tell their trials apart. "
-                "Give both the same id columns."
+                "Give both the same id columns.",
+                left.files + right.files,
             )
         partners = pd.Index(theirs).get_indexer(ours)
         if (partners >= 0).any():
             return partners
-    raise InputError(
+    raise ReadingError(
         f"{left.name} and {right.name} have no trial in common: one starts with {_example(left, 0)} and the "
-        f"other with {_example(right, 0)}. Check that they cover the same trials, with ids in the same order."
+        f"other with {_example(right, 0)}. Check that they cover the same trials, with ids in the same "
+        "order.",
+        left.files + right.files,
     )
 
 
@@ -115,19 +126,20 @@ def _without_extension(ids: pa.DictionaryArray) -> pa.DictionaryArray:
     return renamed(ids, pc.replace_substring_regex(ids.dictionary, _AUDIO_EXTENSION, ""))
 
 
-def _agreed_labels(left: Part, right: Part) -> Integers | None:
+def _agreed_labels(left: FileRows, right: FileRows) -> Integers | None:
     if left.labels is None or right.labels is None:
         return right.labels if left.labels is None else left.labels
     differs = (left.labels != right.labels) & (left.labels != UNLABELLED) & (right.labels != UNLABELLED)
     if differs.any():
         row = int(differs.argmax())
-        raise InputError(
+        raise ReadingError(
             f"{right.name}, row {right.lines[row]}: the label of {_example(right, row)} differs from the "
             f"other files' ({differs.sum():,} such in all). Correct it, or give one label column the role "
-            "'ignore'."
+            "'ignore'.",
+            right.files,
         )
     return np.where(left.labels == UNLABELLED, right.labels, left.labels)
 
 
-def _example(part: Part, row: int) -> str:
-    return " ".join(quoted(part.ids[role], row) for role in _IDENTITY if role in part.ids)
+def _example(rows: FileRows, row: int) -> str:
+    return " ".join(quoted(rows.ids[role], row) for role in _IDENTITY if role in rows.ids)

@@ -1,6 +1,9 @@
 """The layouts of score files. Each is a row of data that gives the columns their roles."""
 
+import re
 from dataclasses import dataclass
+
+from fusion_core.scores.reading.values import CLIENT, IMPOSTOR, SPOOF
 
 ROLES = {
     "score": "a system's scores",
@@ -8,6 +11,8 @@ ROLES = {
     "user": "the claimed identity",
     "enrolment": "the enrolment model or recording, which gives the user if no column does",
     "probe": "the test recording",
+    "pair": "the enrolment and the probe, joined by *",
+    "client-probe": "a probe of that enrolment's own speaker, in a key that lists only the client trials",
     "side": "the test recording's channel",
     "speaker": "who really spoke, which gives the label if no column does",
     "chapter": "the recording session",
@@ -17,11 +22,16 @@ ROLES = {
     "system": "which system gave the row's score, in a table with one score a row",
     "client-score": "scores of client trials only",
     "impostor-score": "scores of impostor trials only",
+    "impostor-count": "a histogram: how many impostor trials scored 0, 1, 2 and so on",
     "matrix": "scores against the identity that heads the column",
     "ignore": "not used",
 }
 SCORE_ROLES = ("score", "client-score", "impostor-score", "matrix")
 ID_ROLES = ("user", "enrolment", "probe", "side", "speaker", "chapter", "sex")
+
+TABLE = "Table with a header"
+# A written table marks its columns with these if a name could mislead.
+PREFIXES = {"score": "score: ", "quality": "quality: "}
 
 
 @dataclass(frozen=True)
@@ -31,12 +41,17 @@ class Layout:
     name: str
     roles: tuple[str, ...]
 
+    @property
+    def has_labels(self) -> bool:
+        return bool({"label", "speaker", "client-probe"} & set(self.roles))
 
-# Files without a header. "score..." stands for one or more systems.
+
+# Files without a header. "score..." stands for one or more systems, and "ignore..." for columns of text.
 BY_POSITION = {
     "Kaldi scores": "enrolment probe score",
     "Kaldi scores, several systems": "enrolment probe score score...",
     "Kaldi key": "enrolment probe label",
+    "Kaldi key with conditions": "enrolment probe label ignore...",
     "Kaldi compute-eer input": "score label",
     "Kaldi compute-eer input, several systems": "score score... label",
     "VoxSRC scores": "score enrolment probe",
@@ -47,19 +62,28 @@ BY_POSITION = {
     "WeSpeaker scores, several systems": "enrolment probe score score... label",
     "WeSpeaker normalised scores": "enrolment probe score label ignore ignore ignore ignore",
     "SpeechBrain scores": "enrolment probe label score...",
+    "ESPnet scores": "pair score",
+    "ESPnet scores with labels": "pair score label",
+    "ESPnet key": "pair label",
     "NIST SRE scores": "enrolment probe side score",
     "NIST SRE key": "enrolment probe side label",
     "SASV scores": "enrolment probe attack label score",
     "SASV key": "enrolment probe attack label",
     "ASVspoof verification scores": "attack label score",
+    "ASVspoof countermeasure scores": "probe attack label score",
+    "ASVspoof 2019 or 5 key": "enrolment probe ignore attack label",
+    "ASVspoof 2021 LA or DF key": "enrolment probe ignore ignore attack label ignore...",
+    "ASVspoof 2021 PA key": "enrolment probe" + " ignore" * 7 + " label ignore ignore",
+    "ASVspoof 5 track 1 key": "enrolment probe" + " ignore" * 5 + " attack label ignore",
     "Bob, 2 columns": "label score...",
     "Bob, 4 columns": "user speaker probe score",
     "Bob, 5 columns": "user enrolment speaker probe score",
-    "Table without a header": "user label score...",
-    "Table without a header, label last": "user score... label",
+    "Table without a header": "enrolment label score...",
+    "Table without a header, label last": "enrolment score... label",
     "List of scores": "score",
     "List of named scores": "probe score",
     "List of named labels": "probe label",
+    "List of client pairs": "enrolment client-probe",
 }
 
 # Under these names, whole numbers are a system's decisions and fractions are its scores.
@@ -67,8 +91,9 @@ DECISIONS = ("decision", "prediction", "predicted", "pred", "ypred")
 
 # Files with a header. Names are spelled as `values.plain` spells them, the likeliest first.
 COLUMN_NAMES = {
-    "label": "label labels targettype class truth groundtruth key trialtype type target istarget genuine "
-    "isgenuine isclient same ytrue impostor imposter isimpostor isimposter nontarget client",
+    "label": "label labels targettype asvlabel sasvlabel class truth groundtruth key trialtype type target "
+    "istarget genuine isgenuine isclient same ytrue impostor imposter isimpostor isimposter nontarget client "
+    "cmlabel",
     "user": "user uid claimed claimeduser claimedspeaker claimedidentity claim client targetspeaker "
     "enrolspeaker enrollspeaker subject person identity customer account",
     "enrolment": "enrolment enrollment enrol enroll model reference ref template gallery utt1 file1 path1 "
@@ -90,6 +115,9 @@ COLUMN_NAMES = {
     "timestamp year channel threshold attack "
     "attempt repetition level0 unnamed01 " + " ".join(DECISIONS),
 }
+
+# These can name nothing but labels, whatever their cells hold.
+CERTAIN_LABEL_NAMES = ("label", "targettype", "sasvlabel")
 
 # Tools' own headers, known by the first set of names. Columns not listed in the second are ignored.
 BY_HEADER = {
@@ -126,4 +154,27 @@ ID_ENDINGS = ("", "id", "name", "file", "path", "utt", "utterance", "segment", "
 KNOWN_NAMES = frozenset(
     {name + ending for names in COLUMN_NAMES.values() for name in names.split() for ending in ID_ENDINGS}
     | {name for required, _ in BY_HEADER.values() for name in required}
+)
+
+# Where a corpus's recording ids hold the speaker.
+USER_IN_ENROLMENT = {
+    "VoxCeleb": r"(?:^|[/\\])(?P<user>id\d+)[/\\-]",
+    "Kaldi's VoxCeleb, with names": r"^(?P<user>[^/\\]+_[^/\\]+)-[\w-]{11}-\d{7}$",
+    "ASVspoof 2021": r"^(?P<user>[LP]A_\d{4})-",
+}
+
+# Words in a file's name that give the class of all its trials.
+CLASS_WORDS = {
+    label: re.compile(f"({words})s?(scores?)?")
+    for label, words in {
+        CLIENT: "client|genuine|gen|target|tar|tgt|true|mated|match|positive|pos|same|gscore",
+        IMPOSTOR: "impost[oe]r|imp|non.?(target|tar|mated|match)?|false|negative|neg|diff(erent)?|iscore",
+        SPOOF: "spoof|attack",
+    }.items()
+}
+
+# Words in a name that say which data it holds, and not which system.
+SPLIT_WORDS = frozenset(
+    {"dev", "devel", "development", "train", "training", "val", "valid", "validation", "score", "scores"}
+    | {"eval", "evaluation", "test", "enrol", "enroll", "enrolment", "enrollment"}
 )

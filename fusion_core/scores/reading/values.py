@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -28,6 +28,10 @@ LABEL_WORDS = {
     **dict.fromkeys(["spoof", "attack"], SPOOF),
 }
 _LABEL_NUMBERS = {1.0: CLIENT, 0.0: IMPOSTOR, -1.0: IMPOSTOR}
+# ASVspoof 5's fusion tool, under the heading sasv_label. Its files have 0 for a spoof, and its manual has 3.
+_SASV_NUMBERS = {1.0: CLIENT, 2.0: IMPOSTOR, 0.0: SPOOF, 3.0: SPOOF}
+_IMPOSTOR_HEADING = re.compile("(is)?(impost[oe]r|nontarget)")
+PAIR = r"^(?P<enrolment>[^*]+)\*(?P<probe>[^*]+)$"
 MISSING = (
     "",
     "-",
@@ -73,12 +77,12 @@ def number(cell: str) -> float | None:
     return float(text[:mark].replace(".", "").replace(",", "") + text[mark:].replace(",", "."))
 
 
-def label(cell: str) -> int | None:
+def label(cell: str, numbers: Mapping[float, int] = _LABEL_NUMBERS) -> int | None:
     """The class that a cell names, or None if it names none."""
     if cell.lower() in MISSING:
         return UNLABELLED
     value = number(cell)
-    return LABEL_WORDS.get(plain(cell)) if value is None else _LABEL_NUMBERS.get(value)
+    return LABEL_WORDS.get(plain(cell)) if value is None else numbers.get(value)
 
 
 @dataclass(frozen=True)
@@ -90,8 +94,15 @@ class Contents:
     numbers: bool
     fractions: bool
     labels: bool
+    mostly_labels: bool
+    attacks: bool
+    pairs: bool
     counts_rows: bool
     zero_padded: bool
+
+    @property
+    def label_words(self) -> bool:
+        return self.labels and not self.numbers
 
 
 def survey(column: Column) -> Contents:
@@ -106,15 +117,20 @@ def survey(column: Column) -> Contents:
     values = [value for value in map(number, cells) if value is not None]
     numbers = len(values) > len(cells) / 2
     if numbers:
-        labels = set(values) <= set(_LABEL_NUMBERS)
+        mostly_labels = sum(value in _LABEL_NUMBERS for value in values) > len(cells) / 2
     else:
-        labels = sum(label(cell) is not None for cell in cells) > len(cells) / 2
+        mostly_labels = sum(label(cell) is not None for cell in cells) > len(cells) / 2
+    # ASVspoof's attacks have short codes, such as A07, and real speech has "-" or "bonafide".
+    has_codes = "-" in sample and all(re.fullmatch(r"[A-Z]{1,2}\d{0,2}", cell) for cell in cells)
     return Contents(
         empty=not cells,
         sparse=sparse,
         numbers=numbers,
         fractions=numbers and not all(value.is_integer() for value in values),
-        labels=labels,
+        labels=mostly_labels and (not numbers or set(values) <= set(_LABEL_NUMBERS)),
+        mostly_labels=mostly_labels,
+        attacks=has_codes or (not numbers and pc.index(column, "bonafide").as_py() >= 0),
+        pairs=sum("*" in cell[1:-1] for cell in cells) > len(cells) / 2,
         counts_rows=len(values) == len(rows) > 4
         and values[0] >= 0
         and np.array_equal(values, values[0] + rows),
@@ -161,29 +177,37 @@ def parse_scores(column: Column, locate: Locate) -> Floats:
     return pc.cast(text, pa.float64()).to_numpy() / (100 if are_percentages else 1)
 
 
-def parse_labels(column: Column, locate: Locate) -> Integers:
+def parse_labels(column: Column, heading: str, locate: Locate) -> Integers:
     """Each row's class: CLIENT, IMPOSTOR, SPOOF or UNLABELLED."""
     encoded = pc.dictionary_encode(column).combine_chunks()
+    is_sasv = plain(heading) == "sasvlabel" and 2 in map(number, encoded.dictionary[:10].to_pylist())
     classes, values = [], set()
     for word in encoded.dictionary:
-        classes.append(label(word.as_py()))
+        classes.append(label(word.as_py(), _SASV_NUMBERS if is_sasv else _LABEL_NUMBERS))
         values.add(number(word.as_py()))
         if classes[-1] is None or {0.0, -1.0, 1.0} <= values:
             row = pc.index(column, word).as_py()
             raise InputError(
                 f"{locate(row)}: the label {quoted(column, row)} is not clearly client or impostor. "
-                "Use client/impostor, genuine/imposter, target/nontarget, true/false, 1/0 or 1/-1, and spoof."
+                "Correct or delete the row. Labels are client/impostor, genuine/imposter, target/nontarget, "
+                "true/false, 1/0 or 1/-1, and spoof; or 1/2, and 0 for spoof, under the heading sasv_label."
             )
-    return np.array(classes, np.int8)[encoded.indices.to_numpy()]
+    labels = np.array(classes, np.int8)
+    if _IMPOSTOR_HEADING.fullmatch(plain(heading)):
+        answers = pc.match_substring_regex(encoded.dictionary, r"(?i)^([01]|true|false|yes|no$)")
+        labels = np.where(answers.to_numpy(False), CLIENT + IMPOSTOR - labels, labels)
+    return labels[encoded.indices.to_numpy()]
 
 
 def parse_names(column: Column) -> pa.DictionaryArray:
-    """Ids as text, with accents in one form and without the apostrophe that guards a formula."""
+    """Ids as text, with accents and spaces in one form, and without the apostrophe that guards a formula."""
     encoded = pc.dictionary_encode(column).combine_chunks()
     names = encoded.dictionary
     if pc.any(pc.starts_with(names, "'")).as_py():
         names = pc.replace_substring_regex(names, f"^'({FORMULA_START})", r"\1")
     if not pc.all(pc.string_is_ascii(names), min_count=0).as_py():
+        names = pc.replace_substring_regex(names, r"[\x{200B}\x{200E}\x{200F}\x{2060}\x{FEFF}\xAD]", "")
+        names = pc.utf8_trim_whitespace(pc.replace_substring_regex(names, r"\p{Zs}", " "))
         names = pa.array([unicodedata.normalize("NFC", name) for name in names.to_pylist()])
     return encoded if names.equals(encoded.dictionary) else renamed(encoded, names)
 

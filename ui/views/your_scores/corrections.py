@@ -9,7 +9,7 @@ import streamlit as st
 from fusion_core.evaluation.results import Evaluation
 from fusion_core.reporting.report import html_list
 from fusion_core.scores.reading.cleaning import SPOOFS
-from fusion_core.scores.reading.description import FileAccount
+from fusion_core.scores.reading.description import FileSummary
 from fusion_core.scores.reading.layouts import ROLES
 from ui.live.readout import readout
 from ui.scores.score_set import ScoreSet
@@ -49,36 +49,30 @@ def reading_summary(scores: ScoreSet) -> None:
     readout(html_list(lines), key="reading")
 
 
-def system_controls(uploads: Uploads, scores: ScoreSet) -> None:
-    """Which systems to use, which to flip, and whether spoofs count."""
-    now, everything = uploads.corrections, scores.reading.all_systems
-    style: dict[str, Any] = {"selection_mode": "multi", "format_func": plain}
-    with st.container(horizontal=True, gap="medium"):
-        st.pills(
-            "Systems to use",
-            everything,
-            default=scores.trials.systems,
-            **style,
-            **_widget(uploads, "systems"),
-        )
-        st.pills("Reverse the sign of", everything, default=now.flip, **style, **_widget(uploads, "flip"))
-    if now.include_spoofs or SPOOFS in scores.reading.left_out:
-        spoof_switch(uploads)
-
-
-def spoof_switch(uploads: Uploads) -> None:
-    st.toggle(
-        "Count spoof trials as impostors",
-        uploads.corrections.include_spoofs,
-        **_widget(uploads, "include_spoofs"),
-    )
+def system_controls(uploads: Uploads) -> None:
+    """Which systems to use and to flip, and whether spoofs count. They stay if a choice leads to an error."""
+    now, scores = uploads.corrections, uploads.outcome().scores
+    style: dict[str, Any] = {"options": uploads.systems, "selection_mode": "multi", "format_func": plain}
+    if uploads.systems:
+        with st.container(horizontal=True, gap="medium"):
+            st.pills(
+                "Systems to use",
+                default=now.systems or uploads.systems,
+                **style,
+                **_widget(uploads, "systems"),
+            )
+            st.pills("Reverse the sign of", default=list(now.flip), **style, **_widget(uploads, "flip"))
+    if now.include_spoofs or (scores and SPOOFS in scores.reading.left_out):
+        st.toggle("Count spoof trials as impostors", now.include_spoofs, **_widget(uploads, "include_spoofs"))
+    if now.pairs:
+        st.button("Undo my pairing of the systems", on_click=_correct, args=(uploads,), kwargs={"pairs": {}})
 
 
 def column_controls(uploads: Uploads) -> None:
-    """For each file, its first cells under a menu of roles. A file that could not be read comes unfolded."""
-    problem = uploads.outcome().problem or ""
+    """For each file, its first cells under a menu of roles. A lone file at fault comes unfolded."""
+    problem = uploads.outcome().problem
     for name in uploads.files:
-        is_in_doubt = name in problem
+        is_in_doubt = problem is not None and problem.has_columns and problem.files == (name,)
         fold = st.expander(
             f"Correct the columns of {plain(name)}",
             expanded=is_in_doubt,
@@ -87,36 +81,30 @@ def column_controls(uploads: Uploads) -> None:
         )
         if fold.open:
             with fold:
-                if account := uploads.account(name):
-                    _roles_form(uploads, account)
+                if summary := uploads.files[name].summary:
+                    _roles_form(uploads, summary)
                 else:
-                    st.caption("This file could not be cut into columns. Remove it, and upload it again.")
+                    st.caption("This file could not be cut into columns. Mend it, and upload it again.")
 
 
-def _roles_form(uploads: Uploads, account: FileAccount) -> None:
-    key = f"score_roles.{uploads.version}.{account.name}"
-    guessed = account.layouts[0].roles if account.layouts else ("ignore",) * len(account.headings)
-    roles = uploads.corrections.columns.get(account.name, guessed)
+def _roles_form(uploads: Uploads, summary: FileSummary) -> None:
+    key = f"score_roles.{uploads.version}.{summary.name}"
+    layouts = _as_read(uploads, summary).layouts
+    guessed = layouts[0].roles if layouts else ("ignore",) * len(summary.headings)
+    roles = uploads.corrections.columns.get(summary.name, guessed)
 
     def set_roles(chosen: Sequence[str] | None) -> None:
-        others = {name: old for name, old in uploads.corrections.columns.items() if name != account.name}
-        _correct(uploads, columns=others | ({account.name: chosen} if chosen else {}), systems=None, flip=())
+        others = {name: old for name, old in uploads.corrections.columns.items() if name != summary.name}
+        _correct(uploads, columns=others | ({summary.name: chosen} if chosen else {}))
 
-    if len(account.layouts) > 1:
-        with st.container(horizontal=True):
-            for place, layout in enumerate(account.layouts):
-                label = f"Read as {', '.join(layout.roles)}"
-                st.button(
-                    label, key=f"{key}.as{place}", on_click=set_roles, args=(layout.roles,), type="primary"
-                )
     with st.form(key, border=False):
         with st.container(horizontal=True):
-            for place, heading in enumerate(account.headings[:_COLUMNS_SHOWN]):
+            for place, heading in enumerate(summary.headings[:_COLUMNS_SHOWN]):
                 with st.container(width=160, gap="xxsmall"):
                     st.selectbox(
                         plain(heading), list(ROLES), list(ROLES).index(roles[place]), key=f"{key}.{place}"
                     )
-                    st.text("\n".join(_shortened(cell) for cell in account.preview[place]))
+                    st.text("\n".join(_shortened(cell) for cell in summary.preview[place]))
         with st.container(horizontal=True):
             st.form_submit_button(
                 "Read it this way",
@@ -124,9 +112,19 @@ def _roles_form(uploads: Uploads, account: FileAccount) -> None:
                     [st.session_state.get(f"{key}.{n}", old) for n, old in enumerate(roles)]
                 ),
             )
-            if account.name in uploads.corrections.columns:
+            if summary.name in uploads.corrections.columns:
                 st.form_submit_button("Undo my corrections", on_click=set_roles, args=(None,))
     st.caption(" · ".join(f"**{role}**: {meaning}" for role, meaning in ROLES.items()))
+
+
+def _as_read(uploads: Uploads, summary: FileSummary) -> FileSummary:
+    """Beside other files, a file can be read otherwise than it would be alone."""
+    scores = uploads.outcome().scores
+    return (
+        next((file for file in scores.reading.files if file.name == summary.name), summary)
+        if scores
+        else summary
+    )
 
 
 def _shortened(cell: str) -> str:

@@ -54,25 +54,24 @@ def find_header(head: list[Row], width: int, known_names: Collection[str]) -> tu
         return head[0], 1
     header, most_known, start = None, 0, None
     for index, row in enumerate(head):
-        below = [later for later in head[index + 1 :] if len(later) == width and any(later)]
+        below = [later for later in head[index + 1 :] if len(later) == width and any(later) and later != row]
         cells = _aligned(row, width, below)
         if cells is None or not any(cells):
             continue
         known = _count_known(cells, below, known_names)
-        whole_numbers = [value.is_integer() for value in map(number, cells) if value is not None]
+        numbers = [value for value in map(number, cells) if value is not None]
+        has_score = not all(value.is_integer() for value in numbers)
         is_comment = row[0] == "#" and len(row) == width
-        is_names = (
-            known > max(most_known, 1) and not whole_numbers and ("label" not in shape or known == width)
+        is_names = _heads_matrix(cells, below) or (
+            known > max(most_known, 1) and not numbers and ("label" not in shape or known == width)
         )
-        if len(row) == width and not (is_comment or is_names or _heads_matrix(cells, below)):
+        if len(row) == width and not is_comment and not is_names:
             if _has_shape(row, shape):
                 return header, index if start is None else start
-            if start is None and not all(whole_numbers):
+            if start is None and has_score:
                 start = index
-        could_be_header = known > 1 or (
-            all(whole_numbers) and not is_comment and _names_columns(cells, below)
-        )
-        if could_be_header and known >= most_known:
+        is_plausible = not has_score and not is_comment and _names_columns(cells, below)
+        if known >= most_known and (known > 1 or is_names or is_plausible):
             header, most_known, start = cells, known, index + 1
     return header, start or 0
 
@@ -88,25 +87,26 @@ def _mixes_tabs_and_spaces(lines: list[str]) -> bool:
 
 
 def _shape(row: Row) -> tuple[str, ...]:
-    return tuple(
-        "number"
-        if number(cell) is not None
-        else "label"
-        if plain(cell) in LABEL_WORDS
-        else "text"
-        if cell
-        else ""
-        for cell in row
-    )
+    return tuple(map(_kind, row))
+
+
+def _kind(cell: str) -> str:
+    if number(cell) is not None:
+        return "number"
+    return "label" if plain(cell) in LABEL_WORDS else "text" if cell else ""
 
 
 def _has_shape(row: Row, shape: tuple[str, ...]) -> bool:
     filled = sum(map(bool, shape))
-    is_labelled = "label" in shape and row[shape.index("label")]
-    return sum(map(bool, row)) >= max(0 if is_labelled else filled - 1, min(filled, 2)) and all(
-        (kind != "number" or number(cell) is not None or cell.lower() in MISSING)
-        and (kind != "label" or label(cell) is not None)
-        for cell, kind in zip(row, shape, strict=True)
+    labels = [cell for cell, kind in zip(row, shape, strict=True) if kind == "label"]
+    return (
+        sum(map(bool, row)) >= max(0 if any(labels) else filled - 1, min(filled, 2))
+        # Of several columns of label words, one may name attacks.
+        and (not labels or any(label(cell) is not None for cell in labels))
+        and all(
+            kind != "number" or number(cell) is not None or cell.lower() in MISSING
+            for cell, kind in zip(row, shape, strict=True)
+        )
     )
 
 
@@ -121,13 +121,14 @@ def _aligned(row: Row, width: int, below: list[Row]) -> Row | None:
 
 def _count_known(cells: Row, below: list[Row], known_names: Collection[str]) -> int:
     """How many known names a row has. "spk1" is an id, and no name, if "spk2" stands below it."""
-    names = set()
-    for index, cell in enumerate(cells):
-        stem = cell.rstrip(digits)
-        if plain(cell) in known_names and not (
-            stem != cell and any(row[index].rstrip(digits) == stem for row in below if row != cells)
-        ):
-            names.add(plain(cell))
+    names = {
+        plain(cell)
+        for index, cell in enumerate(cells)
+        if plain(cell) in known_names
+        and not (
+            cell[-1] in digits and any(row[index].rstrip(digits) == cell.rstrip(digits) for row in below)
+        )
+    }
     return len(names)
 
 
@@ -146,10 +147,10 @@ def _heads_matrix(cells: Row, below: list[Row]) -> bool:
 
 def _names_columns(cells: Row, below: list[Row]) -> bool:
     """Whether a row could be a header: it names nearly every column, with words that no cell below has."""
-    columns = [set(column) - {""} for column in zip(*(row for row in below if row != cells), strict=True)]
-    if sum(map(bool, cells)) < max(sum(map(bool, columns)) - 1, min(len(cells), 2)):
-        return False
-    is_new = not any(
-        cell in column for cell, column in zip(cells, columns, strict=False) if number(cell) is None
+    filled = sum(map(any, zip(*below, strict=True)))
+    words = [(index, cell) for index, cell in enumerate(cells) if cell and number(cell) is None]
+    return (
+        sum(map(bool, cells)) >= max(filled - 1, min(len(cells), 2))
+        and bool(words)
+        and not any(row[index] == word for row in below for index, word in words)
     )
-    return _heads_matrix(cells, below) or (is_new and any(cell and number(cell) is None for cell in cells))
