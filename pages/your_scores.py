@@ -7,10 +7,10 @@ from fusion_core.scores.reading import limits
 from fusion_core.scores.writer import template
 from ui import navigation
 from ui.live.readout import readout
+from ui.scores.links import same_scores
 from ui.scores.score_set import ScoreSet
-from ui.scores.source import current_scores
+from ui.scores.source import current_scores, data_choice, upload_notice
 from ui.scores.uploads import viewer_uploads
-from ui.text import plain
 from ui.views.your_scores import corrections, measures, threshold
 from ui.widgets import controls, settings
 from ui.widgets.score_uploader import drop_zone, held_files, show_problem
@@ -53,8 +53,10 @@ def show_threshold(scores: ScoreSet, evaluation: Evaluation) -> None:
 
 
 def show_results(scores: ScoreSet) -> None:
-    is_upload, name = scores.origin == "upload", plain(scores.name)
+    is_upload = scores.origin == "upload"
     with pictures:
+        with st.container():
+            upload_notice()
         evaluation = measures.evaluated(scores, chosen)
         with st.container():
             if is_upload:
@@ -67,16 +69,16 @@ def show_results(scores: ScoreSet) -> None:
             corrections.system_controls(uploads)
             corrections.column_controls(uploads)
 
-    st.header(f"All the figures for {name}")
-    measures.figures(evaluation)
+    st.header("All the figures")
+    measures.figures(evaluation, scores.name)
     controls.folded("Show the maths", lambda: measures.maths(evaluation), key="maths")
     st.header("Take it away")
     measures.downloads(scores, evaluation)
     with st.container(horizontal=True):
-        navigation.door("relevance", "Move the relevance factor on these scores")
-        navigation.door("subsystems", "See which users gain")
-    st.header(f"What is best on {name}")
-    readout(evaluation.conclusion, key="conclusion")
+        navigation.door("relevance", "Move the relevance factor on these scores", **same_scores(chosen))
+        navigation.door("subsystems", "See which users gain", **same_scores(chosen))
+    st.header("What is best")
+    readout(f"On {scores.name}: {evaluation.conclusion}", key="conclusion")
 
 
 with side:
@@ -91,6 +93,8 @@ with side:
             type="tertiary",
             on_click="ignore",
         )
+    with st.container():
+        data_choice()
     main_controls = st.container()
     with st.expander("Costs and fusion settings"):
         chosen = measures.settings_controls()

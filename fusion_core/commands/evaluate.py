@@ -6,9 +6,11 @@ import os
 import shlex
 import subprocess
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from fusion_core.commands import figures
 from fusion_core.errors import InputError
 from fusion_core.settings import PAPER_SETTINGS, Settings
 
@@ -86,6 +88,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print JSON, with rates as fractions")
     add("--fused", type=Path, metavar="FILE.csv", help="write the fused scores")
     add("--report", type=Path, metavar="FILE.html", help="write a report that opens offline")
+    figures.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
@@ -126,6 +129,8 @@ def run(args: argparse.Namespace) -> None:
 
         report = html_report(evaluation, data, name=reading.name)
         _write(args.report, lambda path: path.write_text(report, encoding="utf-8"))
+    for path, content in figures.contents(args, evaluation).items():
+        _write(path, partial(Path.write_bytes, data=content))
 
 
 def _read(args: argparse.Namespace) -> tuple["Reading", "Reading | None", "Reading | None"]:
@@ -163,7 +168,7 @@ def _flags_to_add(error: "ReadingError") -> Iterator[str]:
 def _check_outputs(args: argparse.Namespace) -> None:
     """Refuse before the work, and never write over an input, under any of its names."""
     taken = [path for path in (*args.files, args.key, *(args.dev or ()), *(args.enrol or ())) if path]
-    for output in filter(None, (args.fused, args.report)):
+    for output in filter(None, (args.fused, args.report, *figures.checked_outputs(args))):
         if output.is_dir():
             raise InputError(f"{output} is a folder. Name a file to write the results to.")
         if any(_is_same_file(output, path) for path in taken):

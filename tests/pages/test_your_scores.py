@@ -134,14 +134,15 @@ def test_a_mended_file_replaces_the_faulty_one_unless_both_are_wanted(visit):
     assert "b has no score in lab.csv, rows 2, 3." in viewer.readout("reading")
     shows(upload(viewer, {"lab.csv": lab()}), "replaced the earlier file")
     assert "150 client and 450 impostor trials. Users: 10. Systems: a, b." in viewer.readout("reading")
-    assert "What is best on lab.csv" in viewer.text()
+    assert viewer.readout("conclusion").startswith("On lab.csv: ")
     assert "Systems: lab (1) a, lab (1) b, lab (2) a, lab (2) b." in viewer.click("Keep both").readout(
         "reading"
     )
 
-    viewer.open("your_scores")
-    for headline in ("On", "All the figures for", "What is best on"):
-        assert f"{headline} {default_scores().name}" in viewer.text() + viewer.readout("sentence")
+    viewer.page.reload()
+    shows(viewer, "These are not your scores")
+    for headline in ("sentence", "figures", "conclusion"):
+        assert default_scores().name in viewer.readout(headline)
 
 
 def test_an_error_names_the_file_to_remove_and_a_double_click_removes_only_that(visit):
@@ -199,3 +200,16 @@ def test_a_question_is_answered_with_a_click(visit, case, answer, figure):
         visit("your_scores"), {path.name: [path.read_text()] for path in sorted(folder.iterdir())}
     )
     assert figure in viewer.click(answer).readout("figures")
+
+
+def test_the_door_to_relevance_keeps_the_data_and_the_settings(visit):
+    viewer = visit("relevance?data=simulated")
+    viewer.page.get_by_role("link", name="Your scores").first.click()
+    shows(viewer, "Costs and fusion settings").click("Costs and fusion settings")
+    box = viewer.page.get_by_label("Personal client samples")
+    box.fill("2")
+    box.press("Enter")
+    viewer.page.wait_for_url("**client_samples=2**")
+    viewer.settle().click("Move the relevance factor on these scores")
+    viewer.page.wait_for_url("**/relevance?*clients=2**")
+    assert default_scores().name in viewer.settle().readout("sentence")
