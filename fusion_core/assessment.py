@@ -7,8 +7,10 @@ from fusion_core.evaluation.tables import Tables
 from fusion_core.reporting import remarks
 from fusion_core.scores.trials import Trials
 from fusion_core.settings import PAPER_SETTINGS, Settings
+from fusion_core.threads import one_thread
 
 
+@one_thread()
 def evaluate(
     trials: Trials,
     *,

@@ -14,6 +14,7 @@ from fusion_core.evaluation.protocol import Fit, Progress, Protocol
 from fusion_core.evaluation.tables import Tables
 from fusion_core.scores.trials import Trials
 from fusion_core.settings import PAPER_SETTINGS, Settings
+from fusion_core.threads import one_thread
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +66,7 @@ class FusedTrials:
         )
 
 
+@one_thread()
 def fuse_trials(
     trials: Trials,
     *,

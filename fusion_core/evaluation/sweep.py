@@ -17,6 +17,7 @@ from fusion_core.metrics.curves import DetCurve, thinned_curve
 from fusion_core.metrics.rates import SortedScores, eer
 from fusion_core.scores.trials import Trials
 from fusion_core.settings import PAPER_SETTINGS, Settings
+from fusion_core.threads import one_thread
 
 # Local, then four steps to each doubling about the paper's r = 1 and fewer farther out, then global.
 _OCTAVES = (-7, -6, -5, *np.arange(-4, -2, 0.5), *np.arange(-2, 3, 0.25), *np.arange(3, 7, 0.5), 7, 8, 9, 10)
@@ -27,6 +28,8 @@ RELEVANCES = (
 )
 # Coarser than a still curve's, because a page holds one curve for every r.
 _CURVE_STEP = 0.1
+# Factors are adapted to together while their Gaussians hold about this many numbers, and so fit the cache.
+_BATCH_SIZE = 60_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +64,7 @@ class RelevanceSweep:
         return min(self.system_eers, key=self.system_eers.__getitem__)
 
 
+@one_thread()
 def sweep_relevance(
     trials: Trials,
     *,
@@ -124,7 +128,11 @@ def sweep_relevance(
 def _fuse_at_each(relevances: Sequence[float], block: Block, crowd: ScoreModel) -> Floats:
     """(A, draws, n) adapted scores at A relevance factors. Single precision halves the time."""
     scores, local, crowd = block.scores.astype(np.float32), _single(block.local), _single(crowd)
-    return np.array([fused_score(scores, adapt(local, crowd, relevance=float(r))) for r in relevances])
+    factors = np.array(relevances, np.float32)[:, None, None, None]
+    batches = np.array_split(
+        factors, min(len(factors), 1 + len(factors) * local.client.mean.size // _BATCH_SIZE)
+    )
+    return np.concatenate([fused_score(scores, adapt(local, crowd, relevance=batch)) for batch in batches])
 
 
 def _single(model: ScoreModel) -> ScoreModel:

@@ -86,7 +86,7 @@ def adaptation_coefficient(count: int | Integers, relevance: float | Floats) -> 
     return count / (count + relevance + (count == 0))
 
 
-def adapt(local: ScoreModel, crowd: ScoreModel, *, relevance: float) -> ScoreModel:
+def adapt(local: ScoreModel, crowd: ScoreModel, *, relevance: float | Floats) -> ScoreModel:
     """P2's adapted rule. A relevance factor of 0 gives local fusion, and infinity gives global fusion."""
     return ScoreModel(
         *(
