@@ -34,6 +34,8 @@ _STYLE = {
     "font.size": 8,
     "axes.grid": True,
     "axes.axisbelow": True,
+    # There is no title, and finding a place for it would measure every tick again.
+    "axes.titley": 1,
     "axes.linewidth": 0.6,
     "xtick.bottom": False,
     "ytick.left": False,
@@ -54,6 +56,7 @@ _STYLE = {
 _METADATA = {"pdf": {"CreationDate": None}, "svg": dict.fromkeys(("Date", "Creator", "Format", "Type"))}
 _COLOURS = {INK: "#000000", BACKGROUND: "#ffffff", FAINT: "#8088968c"}
 _DASHES = {
+    "solid": (),
     "dash": (4, 2),
     "dot": (1, 1.5),
     "dashdot": (4, 1.5, 1, 1.5),
@@ -152,8 +155,10 @@ def _add_trace(axes: "Axes", trace: Trace) -> "Artist":
         return axes.plot(x, y, shape, color=_colour(marker), markersize=size)[0]
     if trace["mode"] == "lines":
         line = trace["line"]
-        dashes = {"dashes": _DASHES[line["dash"]]} if line["dash"] != "solid" else {}
-        return axes.plot(x, y, color=_colour(line), linewidth=_POINTS_PER_PIXEL * line["width"], **dashes)[0]
+        dashes = _DASHES[line["dash"]]
+        return axes.plot(
+            x, y, color=_colour(line), linewidth=_POINTS_PER_PIXEL * line["width"], dashes=dashes
+        )[0]
     raise NotImplementedError(f"Traces of {trace['mode']} are drawn only in the browser.")
 
 

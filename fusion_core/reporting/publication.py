@@ -21,7 +21,7 @@ from fusion_core.reporting.scoreboard import cost_text, describe_trials
 CurveNames = Sequence[str] | Mapping[str, str]
 
 # One trial among the most that a table may hold.
-LOWEST_RATE = 1e-7
+_LOWEST_RATE = 1e-7
 _LONGEST_LABEL = 110
 _LATEX = str.maketrans(
     {letter: "\\" + letter for letter in "#$%&_{}"}
@@ -100,7 +100,7 @@ def calibration_plot(evaluation: Evaluation, curves: CurveNames | None = None) -
 
 def checked_limits(limits: Sequence[float]) -> Limits:
     """Two rates that a DET axis can run between."""
-    if len(limits) != 2 or not LOWEST_RATE <= limits[0] < limits[1] <= 1 - LOWEST_RATE:
+    if len(limits) != 2 or not _LOWEST_RATE <= limits[0] < limits[1] <= 1 - _LOWEST_RATE:
         raise InputError(
             f"A DET axis cannot have the limits {', '.join(f'{each:g}' for each in limits)}. "
             "Give a lower and a higher rate, as fractions above 0 and below 1: 0.1% is 0.001."

@@ -76,7 +76,7 @@ def test_curves_share_their_axes_and_each_result_has_a_histogram(evaluation, rep
 
 
 def test_it_needs_no_installed_copy_of_the_project(evaluation, monkeypatch):
-    monkeypatch.setattr("importlib.metadata.Distribution.discover", lambda **_: [])
+    monkeypatch.setattr("importlib.metadata.Distribution.discover", lambda **_: iter(()))
     assert f"Fusion Lab {VERSION}" in html_report(evaluation, [])
 
 

@@ -12,7 +12,6 @@ from fusion_core.reporting.drawing import draw
 from fusion_core.reporting.figures.base import Figure, short_names
 from fusion_core.reporting.figures.results import Limits, leading_results
 from fusion_core.reporting.publication import (
-    LOWEST_RATE,
     Selection,
     calibration_plot,
     det_plot,
@@ -87,8 +86,10 @@ def _label(name: str, shown: str) -> str:
 
 def _limits(label: str, key: str, default: Limits) -> Limits:
     def end(word: str, rate: float) -> float:
-        bounds = {"low": 200 * LOWEST_RATE, "high": 99.999, "step": 0.1}
-        return controls.number(f"{label} {word}, %", key=f"{key}_{word}", default=100 * rate, **bounds) / 100
+        percent = controls.number(
+            f"{label} {word}, %", key=f"{key}_{word}", default=100 * rate, low=1e-4, high=99.999, step=0.1
+        )
+        return percent / 100
 
     with st.container(horizontal=True, wrap=False):
         return end("from", default[0]), end("to", default[1])
