@@ -102,3 +102,12 @@ def test_the_checksum_follows_the_scores_but_not_their_order():
 
     assert checksum(trials()) == checksum(trials().take(np.arange(600)[::-1]))
     assert checksum(trials()) != checksum(trials(offset=1))
+
+
+def test_a_histograms_line_stands_at_the_threshold_of_the_eer(evaluation, report):
+    svg = dict(re.findall(SVG, report, re.S))["Scores of b"]
+    left, width = map(float, re.search(r'<rect x="(.*?)".*? width="(.*?)"', svg).groups())
+    at = float(re.search(r'd="M (\S+)[^>]*clip-path[^>]*stroke: currentColor', svg)[1])
+    result = evaluation.main.results["b"]
+    low, high = result.histogram.edges[[0, -1]]
+    assert (at - left) / width == pytest.approx((result.threshold - low) / (high - low), abs=1e-4)
