@@ -1,12 +1,33 @@
-"""P2's trials, and two stricter ways to use the same scores."""
+"""The conditions of P2's experiment: four ways to make its scores, and three ways to use each."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from fusion_core.errors import InputError
 from fusion_core.scores.trials import Trials
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One set of a run's score tables. `zt_norm` is the rival to the paper's score normalisation."""
+
+    noisy: bool = False
+    zt_norm: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"{'Noisy' if self.noisy else 'Quiet'} calls{', ZT-norm' * self.zt_norm}"
+
+    @property
+    def subfolder(self) -> Path:
+        """Where a run keeps these tables, within its results folder."""
+        return Path("noisy" * self.noisy, "zt_norm" * self.zt_norm)
+
+
+VARIANTS = tuple(Variant(noisy, zt_norm) for zt_norm in (False, True) for noisy in (False, True))
 
 
 @dataclass(frozen=True)

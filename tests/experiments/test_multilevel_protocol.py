@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -31,13 +32,14 @@ def corpus(chapters=([12] * 20,), *, background=5, impostors=2, more=()):
 @given(st.lists(st.lists(st.floats(1.5, 90), min_size=5, max_size=12), min_size=2, max_size=4))
 def test_no_speech_is_used_twice_and_every_user_can_be_tested(chapters):
     protocol = plan(corpus(chapters), seed=0)
-    pieces = Counter((each.name, side.part) for side, _, _ in protocol.uses() for each in side.utterances)
+    pieces = Counter(stretch for side, _, _ in protocol.uses() for stretch in side.stretches)
     assert set(pieces.values()) == {1}
     for user in protocol.users:
         assert 5 <= len(user.enrolment) <= 8
         assert 5 <= len(user.tests) <= 20
     for side, _, _ in protocol.uses():
-        assert {(each.speaker, each.chapter) for each in side.utterances} == {(side.speaker, side.chapter)}
+        sources = {(each.utterance.speaker, each.utterance.chapter) for each in side.stretches}
+        assert sources == {(side.speaker, side.chapter)}
 
 
 def test_enrolment_stays_in_the_longest_chapter_and_tests_cover_the_others():
@@ -62,15 +64,39 @@ def test_the_seed_draws_the_handsets_and_other_speakers_do_not():
 
 def test_without_extra_impostors_some_background_speakers_are_set_aside():
     protocol = plan(corpus(background=8, impostors=0), seed=0)
-    impostors, background = (
-        {side.speaker for side in sides} for sides in (protocol.impostors, protocol.background)
-    )
-    assert (len(impostors), len(background), impostors & background) == (2, 6, set())
+    assert [len(sides) for sides in (protocol.background, protocol.impostors, protocol.babble)] == [6, 1, 1]
+
+
+@given(st.integers(8, 12), st.integers(0, 100))
+def test_no_speaker_has_two_roles(background, impostors):
+    uses = plan(corpus(background=background, impostors=impostors), seed=0).uses()
+    roles = {(side.speaker, role) for side, role, _ in uses}
+    assert len(roles) == len(dict(roles))
+    assert {role for _, role in roles} == {"background", "impostor", "babble", "development", "evaluation"}
+
+
+def test_each_test_and_nothing_else_gets_six_voices_at_3_to_15_db():
+    protocol = plan(corpus([[12] * 28], impostors=60), seed=0)
+    calls = protocol.noisy_tests()
+    assert set(calls) == {side for side, _, use in protocol.uses() if use == "test"}
+    assert len(protocol.babble) == 20
+    for side, call in calls.items():
+        assert len(set(call.babble) & set(protocol.babble)) == 6
+        assert replace(call, babble=(), snr_db=side.snr_db) == side
+    ratios = sorted(call.snr_db for call in calls.values())
+    assert 3 <= ratios[0] < 4 and 14 < ratios[-1] <= 15
+    assert len({call.babble for call in calls.values()}) == len(calls)
+
+
+def test_a_lone_extra_impostor_is_not_taken_for_babble():
+    protocol = plan(corpus(impostors=1), seed=0)
+    assert (len(protocol.impostors), protocol.noisy_tests()) == (1, {})
+    assert "no noisy calls" in protocol.left_out[0]
 
 
 def test_an_unusable_side_is_replaced():
     bad = plan(corpus(), seed=0).users[0].enrolment[2]
-    user = plan(corpus(), seed=0, unusable={bad}).users[0]
+    user = plan(corpus(), seed=0, unusable={bad.name}).users[0]
     assert len(user.enrolment) == 8
     assert bad not in user.enrolment + user.tests
 

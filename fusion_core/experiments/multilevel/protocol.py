@@ -7,7 +7,7 @@ through a handset of its own.
 import zlib
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
 import numpy as np
@@ -15,6 +15,7 @@ import numpy as np
 from fusion_core.audio.handsets import HANDSETS
 from fusion_core.errors import InputError
 from fusion_core.experiments.corpus.speakers import Corpus, Speaker, Utterance
+from fusion_core.experiments.corpus.stretches import Stretch, cut
 
 ENROLMENT_SIDES = 8
 FEWEST_ENROLMENT_SIDES = 5
@@ -24,29 +25,33 @@ FEWEST_BACKGROUND_SPEAKERS = 4
 # Tried in turn, until most clients have enough speech for a full enrolment and their tests.
 SIDE_SECONDS = (10.0, 6.0, 3.0, 1.5)
 USER_ROLES = ("development", "evaluation")
+MOST_BABBLE_SPEAKERS = 20
+BABBLE_VOICES = 6
+BABBLE_SNR_DB = (3.0, 15.0)
 
 _LONGEST_UNCUT_SECONDS = 40.0
 
 
 @dataclass(frozen=True)
 class Side:
-    """These utterances end to end. `part` (i, n) keeps the i-th of n equal parts of one long recording."""
+    """These stretches end to end. In a noisy call the sides in `babble` talk behind them, `snr_db` lower."""
 
     name: str
     speaker: str
     sex: str
     chapter: str
-    utterances: tuple[Utterance, ...]
-    part: tuple[int, int]
+    stretches: tuple[Stretch, ...]
     handset: str
     noise_seed: int
+    babble: tuple["Side", ...] = ()
+    snr_db: float = np.inf
 
     def __hash__(self) -> int:
         return hash(self.name)
 
     @property
     def seconds(self) -> float:
-        return sum(utterance.seconds for utterance in self.utterances) / self.part[1]
+        return sum(stretch.seconds for stretch in self.stretches)
 
 
 @dataclass(frozen=True)
@@ -61,12 +66,16 @@ class User:
 
 
 @dataclass(frozen=True)
-class Protocol:
-    """`impostors` are heard only when users enrol. `left_out` says who could not be used, and why."""
+class SidePlan:
+    """`impostors` are heard only when users enrol, and `babble` only behind noisy calls.
+
+    `left_out` says who could not be used, and why.
+    """
 
     side_seconds: float
     background: tuple[Side, ...]
     impostors: tuple[Side, ...]
+    babble: tuple[Side, ...]
     users: tuple[User, ...]
     left_out: tuple[str, ...]
 
@@ -74,13 +83,19 @@ class Protocol:
         """Every side, with its speaker's role and what it is used for."""
         yield from ((side, "background", "background") for side in self.background)
         yield from ((side, "impostor", "enrolment impostor") for side in self.impostors)
+        yield from ((side, "babble", "babble") for side in self.babble)
         for user in self.users:
             yield from ((side, user.role, "enrolment") for side in user.enrolment)
             yield from ((side, user.role, "test") for side in user.tests)
 
+    def noisy_tests(self) -> dict[Side, Side]:
+        """Each test as a noisy call, through the same handset. Empty if nobody could be spared to babble."""
+        tests = [side for user in self.users for side in user.tests] if self.babble else []
+        return {side: _with_babble(side, self.babble) for side in tests}
 
-def plan(corpus: Corpus, *, seed: int, unusable: Collection[Side] = ()) -> Protocol:
-    """Deal out a corpus, or raise `InputError` if it is too small. The seed draws the handsets."""
+
+def plan(corpus: Corpus, *, seed: int, unusable: Collection[str] = ()) -> SidePlan:
+    """Deal out a corpus, or raise `InputError` if it is too small. The seed draws handsets and noise."""
     clients = [speaker for role in USER_ROLES for speaker in corpus.with_role(role)]
     side_seconds = _side_seconds(clients)
     # A speaker with less than one side of speech still has something to give the background.
@@ -88,7 +103,7 @@ def plan(corpus: Corpus, *, seed: int, unusable: Collection[Side] = ()) -> Proto
         speaker.id: [
             side
             for side in _sides(speaker, side_seconds, seed) or _sides(speaker, 0, seed)[:ENROLMENT_SIDES]
-            if side not in unusable
+            if side.name not in unusable
         ]
         for speaker in corpus.speakers
     }
@@ -117,7 +132,21 @@ def plan(corpus: Corpus, *, seed: int, unusable: Collection[Side] = ()) -> Proto
     def first_sides(speakers: Sequence[Speaker]) -> tuple[Side, ...]:
         return tuple(side for speaker in speakers for side in sides[speaker.id][:ENROLMENT_SIDES])
 
-    return Protocol(side_seconds, first_sides(background), first_sides(impostors), users, left_out)
+    # Up to a third of the extra impostors give up that role, so that no model or trial knows the babble.
+    step = max(3, len(impostors) // MOST_BABBLE_SPEAKERS)
+    babbling = sorted(impostors, key=lambda speaker: speaker.sex)[1::step][:MOST_BABBLE_SPEAKERS]
+    impostors = [speaker for speaker in impostors if speaker not in babbling]
+    babble = tuple(sides[speaker.id][0] for speaker in babbling)
+    if not babble:
+        left_out += ("There are no noisy calls, since their babble needs a second extra impostor.",)
+    return SidePlan(side_seconds, first_sides(background), first_sides(impostors), babble, users, left_out)
+
+
+def _with_babble(side: Side, voices: Sequence[Side]) -> Side:
+    """Where there are too few voices, some talk twice."""
+    random = np.random.default_rng([side.noise_seed, 1])
+    chosen = np.resize(random.permutation(len(voices)), BABBLE_VOICES)
+    return replace(side, babble=tuple(voices[at] for at in chosen), snr_db=random.uniform(*BABBLE_SNR_DB))
 
 
 def _side_seconds(clients: Sequence[Speaker]) -> float:
@@ -163,26 +192,24 @@ def _user(speaker: Speaker, sides: Sequence[Side]) -> User:
 def _sides(speaker: Speaker, seconds: float, seed: int) -> list[Side]:
     sides: list[Side] = []
     for chapter, utterances in speaker.chapters.items():
-        for run, part in _runs(utterances, seconds):
+        for run in _runs(utterances, seconds):
             name = f"{speaker.id}#{len(sides) + 1:02d}"
             # Drawn from the side's name, so that adding a speaker changes nobody else's audio.
             random = np.random.default_rng([seed, zlib.crc32(name.encode())])
             handset, noise_seed = list(HANDSETS)[random.integers(len(HANDSETS))], int(random.integers(2**31))
-            sides.append(Side(name, speaker.id, speaker.sex, chapter, run, part, handset, noise_seed))
+            sides.append(Side(name, speaker.id, speaker.sex, chapter, run, handset, noise_seed))
     return sides
 
 
-def _runs(
-    utterances: Sequence[Utterance], seconds: float
-) -> Iterator[tuple[tuple[Utterance, ...], tuple[int, int]]]:
+def _runs(utterances: Sequence[Utterance], seconds: float) -> Iterator[tuple[Stretch, ...]]:
     """Short recordings joined until they last `seconds`, and long ones cut."""
-    run: list[Utterance] = []
+    run: list[Stretch] = []
     for utterance in utterances:
         if utterance.seconds > _LONGEST_UNCUT_SECONDS:
             parts = int(utterance.seconds / max(seconds, SIDE_SECONDS[-1]))
-            yield from (((utterance,), (index, parts)) for index in range(parts))
+            yield from ((stretch,) for stretch in cut(utterance, parts))
             continue
-        run.append(utterance)
+        run.append(Stretch(utterance))
         if sum(each.seconds for each in run) >= seconds:
-            yield tuple(run), (0, 1)
+            yield tuple(run)
             run = []

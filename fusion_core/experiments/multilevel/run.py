@@ -1,50 +1,81 @@
 """P2's experiment (section 4) on any corpus: `fusion-lab experiment multilevel`."""
 
-import json
+from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
+from fusion_core.evaluation.conditions import VARIANTS
 from fusion_core.experiments.corpus.speakers import read_corpus
+from fusion_core.experiments.corpus.stretches import Use, save_uses
 from fusion_core.experiments.multilevel.hearing import hear_background, hear_corpus
-from fusion_core.experiments.multilevel.protocol import Protocol
+from fusion_core.experiments.multilevel.protocol import SidePlan
 from fusion_core.experiments.multilevel.scoring import score_protocol
-from fusion_core.experiments.multilevel.summary import evaluate_conditions, results_text, summarise
+from fusion_core.experiments.multilevel.summary import summarise
+from fusion_core.experiments.multilevel_results import FORMAT_VERSION, SUMMARY_FILE, TABLES, table_path
 from fusion_core.experiments.runner import Runner
 from fusion_core.scores.writer import save_scores
 from fusion_core.systems.levels.recognisers import require_extra
 
 
 def run(corpus: Path, out: Path, *, seed: int = 0) -> str:
-    """Run the experiment, write its results into `out`, and return the main ones as a table."""
+    """Run the experiment, write its results into `out`, and return the main ones as tables."""
     require_extra()
     with Runner(out) as runner:
         listed = read_corpus(corpus, runner, seed=seed)
         protocol, heard = hear_corpus(listed, runner, seed=seed)
-        background = hear_background(protocol.background, heard, runner, seed=seed)
-        tables = score_protocol(protocol, heard, background, seed=seed)
-    for name, trials in tables.items():
-        save_scores(trials, out / f"{name}.csv.gz")
-    _save_uses(protocol, out / "utterances.json")
-    evaluations, refusals = evaluate_conditions(tables, seed=seed)
-    summary = summarise(listed, protocol, tables, evaluations, seed=seed)
-    summary |= {"not_measured": refusals, "skipped": runner.skipped}
-    (out / "summary.json").write_text(json.dumps(summary, indent=1, allow_nan=False) + "\n", "utf-8")
-    return results_text(evaluations, refusals)
+        background = hear_background(protocol, heard, runner, seed=seed)
+        variants = score_protocol(protocol, heard, background, seed=seed)
+        _remove_earlier_run(out)
+        for variant, tables in variants.items():
+            (out / variant.subfolder).mkdir(parents=True, exist_ok=True)
+            for name, trials in tables.items():
+                save_scores(trials, table_path(out / variant.subfolder, name))
+        save_uses(_uses(protocol), out)
+        facts = {
+            "format_version": FORMAT_VERSION,
+            "experiment": "multilevel",
+            "corpus": listed.name,
+            "seed": seed,
+            "handsets": "simulated, followed by the real GSM 06.10 codec",
+            "roles_given": listed.roles_given,
+            "shortest_side_seconds": protocol.side_seconds,
+            "speech": _amounts(protocol),
+            "skipped": runner.skipped,
+        }
+        texts = {variant: summarise(out / variant.subfolder, variant, facts) for variant in variants}
+    return "\n\n".join(text for variant, text in texts.items() if not variant.zt_norm)
 
 
-def _save_uses(protocol: Protocol, path: Path) -> None:
-    """One line for each utterance, or each part of a long one: who spoke, and what it was used for."""
-    uses = (
+def _remove_earlier_run(out: Path) -> None:
+    """Its noisy tables would pass for those of a run that has none."""
+    for folder in (out / variant.subfolder for variant in VARIANTS):
+        for path in (folder / SUMMARY_FILE, *(table_path(folder, name) for name in TABLES)):
+            path.unlink(missing_ok=True)
+
+
+def _uses(protocol: SidePlan) -> list[Use]:
+    noise = {
+        side: {"snr_db": round(call.snr_db, 1), "babble": " ".join(voice.speaker for voice in call.babble)}
+        for side, call in protocol.noisy_tests().items()
+    }
+    return [
+        stretch.used(role, use, probe=side.name, handset=side.handset, **noise.get(side, {}))
+        for side, role, use in protocol.uses()
+        for stretch in side.stretches
+    ]
+
+
+def _amounts(protocol: SidePlan) -> list[dict[str, Any]]:
+    groups = defaultdict(list)
+    for side, role, use in protocol.uses():
+        groups[role, use].append(side)
+    return [
         {
             "role": role,
-            "speaker": side.speaker,
-            "utterance": utterance.name,
-            **({"part": f"{side.part[0] + 1}/{side.part[1]}"} if side.part[1] > 1 else {}),
             "use": use,
-            "probe": side.name,
-            "handset": side.handset,
+            "speakers": len({side.speaker for side in sides}),
+            "sides": len(sides),
+            "seconds": round(sum(side.seconds for side in sides)),
         }
-        for side, role, use in protocol.uses()
-        for utterance in side.utterances
-    )
-    lines = ",\n".join(map(json.dumps, uses))
-    path.write_text(f"[\n{lines}\n]\n", "utf-8")
+        for (role, use), sides in groups.items()
+    ]

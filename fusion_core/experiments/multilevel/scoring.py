@@ -8,16 +8,18 @@ import pandas as pd
 from tqdm import tqdm
 
 from fusion_core.arrays import Floats
-from fusion_core.experiments.multilevel.protocol import Protocol, Side, User
+from fusion_core.evaluation.conditions import VARIANTS, Variant
+from fusion_core.experiments.multilevel.protocol import Side, SidePlan, User
 from fusion_core.scores.trials import Trials
-from fusion_core.systems.levels.catalogue import SUBSYSTEMS, train_subsystem
-from fusion_core.systems.levels.speech import Background, Speech
+from fusion_core.systems.levels.catalogue import SUBSYSTEMS, Norm, train_subsystem
+from fusion_core.systems.levels.speech import BackgroundSides, HeardSide
+from fusion_core.systems.levels.subsystem import normalised
 
-_DECIMALS = 4
+_SCORE_DECIMALS, _QUALITY_DECIMALS = 4, 2
 
 
-class Trial(NamedTuple):
-    """`probe` against a model of `user` made from `enrolment`."""
+class Claim(NamedTuple):
+    """One trial: `probe` against a model of `user` made from `enrolment`."""
 
     user: User
     enrolment: tuple[Side, ...]
@@ -25,56 +27,90 @@ class Trial(NamedTuple):
 
 
 def score_protocol(
-    protocol: Protocol, heard: Mapping[Side, Speech], background: Background, *, seed: int
-) -> dict[str, Trials]:
-    """The tables `dev`, `eval` and `enrol`, with a column for each subsystem."""
-    lists = {
-        "dev": list(_test_trials(protocol, "development")),
-        "eval": list(_test_trials(protocol, "evaluation")),
-        "enrol": list(_enrolment_trials(protocol)),
+    protocol: SidePlan, heard: Mapping[Side, HeardSide], background: BackgroundSides, *, seed: int
+) -> dict[Variant, dict[str, Trials]]:
+    """For each variant, the tables `dev`, `eval` and `enrol`, with a column for each subsystem."""
+    quiet = {
+        "dev": list(_test_claims(protocol, "development")),
+        "eval": list(_test_claims(protocol, "evaluation")),
+        "enrol": list(_enrolment_claims(protocol)),
     }
-    trials = [trial for each in lists.values() for trial in each]
-    names = tqdm(SUBSYSTEMS, desc="Training and scoring")
-    scores = np.column_stack([_scores(name, trials, heard, background, seed) for name in names])
-    parts = np.split(scores.astype(float).round(_DECIMALS), np.cumsum([len(each) for each in lists.values()]))
-    return {name: _table(each, part) for (name, each), part in zip(lists.items(), parts, strict=False)}
+    noisy_tests = protocol.noisy_tests()
+    noisy = {
+        table: [claim._replace(probe=noisy_tests.get(claim.probe, claim.probe)) for claim in claims]
+        for table, claims in quiet.items()
+    }
+    everything = [claim for tables in (quiet, noisy) for claims in tables.values() for claim in claims]
+    # Every enrolment side is also a probe, when it is the one left out.
+    probes = {side: at for at, side in enumerate(dict.fromkeys(claim.probe for claim in everything))}
+    models = {sides: at for at, sides in enumerate(dict.fromkeys(claim.enrolment for claim in everything))}
+    speech, enrolments = [heard[side] for side in probes], [[probes[s] for s in sides] for sides in models]
+    scores = {
+        name: _scores(name, speech, enrolments, background, seed)
+        for name in tqdm(SUBSYSTEMS, desc="Training and scoring")
+    }
+    quality = pd.DataFrame([each.quality for each in speech]).round(_QUALITY_DECIMALS)
+
+    def table(claims: Sequence[Claim], variant: Variant) -> Trials:
+        rows, columns = np.array([(models[claim.enrolment], probes[claim.probe]) for claim in claims]).T
+        values = [
+            scores[name][entry.rival_norm if variant.zt_norm else entry.paper_norm][rows, columns]
+            for name, entry in SUBSYSTEMS.items()
+        ]
+        return Trials(
+            tuple(SUBSYSTEMS),
+            np.column_stack(values).astype(float).round(_SCORE_DECIMALS),
+            np.array([claim.user.id == claim.probe.speaker for claim in claims]),
+            _ids(claims),
+            {name: quality[name].to_numpy()[columns] for name in quality},
+        )
+
+    return {
+        variant: {name: table(each, variant) for name, each in (noisy if variant.noisy else quiet).items()}
+        for variant in VARIANTS
+        if noisy_tests or not variant.noisy
+    }
 
 
-def _test_trials(protocol: Protocol, role: str) -> Iterator[Trial]:
+def _test_claims(protocol: SidePlan, role: str) -> Iterator[Claim]:
     users = [user for user in protocol.users if user.role == role]
     for user in users:
         tests = (side for caller in users if caller.sex == user.sex for side in caller.tests)
-        yield from (Trial(user, user.enrolment, side) for side in tests)
+        yield from (Claim(user, user.enrolment, side) for side in tests)
 
 
-def _enrolment_trials(protocol: Protocol) -> Iterator[Trial]:
+def _enrolment_claims(protocol: SidePlan) -> Iterator[Claim]:
     """Each enrolment side against a model of the others, and the extra impostors against the whole model."""
     for user in protocol.users:
         for side in user.enrolment:
-            yield Trial(user, tuple(other for other in user.enrolment if other is not side), side)
-        yield from (Trial(user, user.enrolment, side) for side in protocol.impostors if side.sex == user.sex)
+            yield Claim(user, tuple(other for other in user.enrolment if other is not side), side)
+        yield from (Claim(user, user.enrolment, side) for side in protocol.impostors if side.sex == user.sex)
 
 
 def _scores(
-    name: str, trials: Sequence[Trial], heard: Mapping[Side, Speech], background: Background, seed: int
-) -> Floats:
-    subsystem = train_subsystem(name, background, seed=seed)
-    # Every enrolment side is also a probe, when it is the one left out.
-    probes = {side: at for at, side in enumerate(dict.fromkeys(trial.probe for trial in trials))}
-    models = {sides: at for at, sides in enumerate(dict.fromkeys(trial.enrolment for trial in trials))}
-    vectors = subsystem.describe_all([heard[side] for side in probes])
-    scores = subsystem.score([vectors[[probes[side] for side in sides]] for sides in models], vectors)
-    return scores[[models[trial.enrolment] for trial in trials], [probes[trial.probe] for trial in trials]]
-
-
-def _table(trials: Sequence[Trial], scores: Floats) -> Trials:
-    ids = {
-        "user": [trial.user.id for trial in trials],
-        "probe": [trial.probe.name for trial in trials],
-        "speaker": [trial.probe.speaker for trial in trials],
-        # Recordings that lie directly in a speaker's folder are one chapter, named after it.
-        "chapter": [trial.probe.chapter or trial.probe.speaker for trial in trials],
-        "sex": [trial.probe.sex or "unknown" for trial in trials],
+    name: str,
+    speech: Sequence[HeardSide],
+    enrolments: Sequence[list[int]],
+    background: BackgroundSides,
+    seed: int,
+) -> dict[Norm, Floats]:
+    """(enrolments, speech) scores under the paper's norm and the rival's. Enrolments index `speech`."""
+    subsystem, entry = train_subsystem(name, background, seed=seed), SUBSYSTEMS[name]
+    vectors = subsystem.describe_all(speech)
+    enrolled = [vectors[rows] for rows in enrolments]
+    return {
+        norm: normalised(subsystem, background, norm).score(enrolled, vectors)
+        for norm in {entry.paper_norm, entry.rival_norm}
     }
-    is_client = np.array([trial.user.id == trial.probe.speaker for trial in trials])
-    return Trials(tuple(SUBSYSTEMS), scores, is_client, {name: pd.Categorical(ids[name]) for name in ids})
+
+
+def _ids(claims: Sequence[Claim]) -> dict[str, pd.Categorical]:
+    ids = {
+        "user": [claim.user.id for claim in claims],
+        "probe": [claim.probe.name for claim in claims],
+        "speaker": [claim.probe.speaker for claim in claims],
+        # Recordings that lie directly in a speaker's folder are one chapter, named after it.
+        "chapter": [claim.probe.chapter or claim.probe.speaker for claim in claims],
+        "sex": [claim.probe.sex or "unknown" for claim in claims],
+    }
+    return {name: pd.Categorical(column) for name, column in ids.items()}

@@ -4,12 +4,12 @@ import numpy as np
 
 from fusion_core.arrays import Floats
 from fusion_core.models.svm import unit_length
-from fusion_core.systems.levels.speech import Background
+from fusion_core.systems.levels.speech import BackgroundSides
 from fusion_core.systems.levels.subsystem import Subsystem, svm_subsystem
 from fusion_core.systems.supervectors import nuisance_directions
 
 
-def train(background: Background, *, seed: int) -> Subsystem:
+def train(background: BackgroundSides, *, seed: int) -> Subsystem:
     mapped = background.feature_mapping
     sides = [mapped(speech.cepstra) for speech in background.speech]
     frame_std = np.concatenate(sides).std(axis=0)

@@ -2,11 +2,11 @@
 
 from fusion_core.models.ngram import frequencies, train_ngrams
 from fusion_core.systems.levels.phone_ngm import phone_bag
-from fusion_core.systems.levels.speech import Background
+from fusion_core.systems.levels.speech import BackgroundSides
 from fusion_core.systems.levels.subsystem import Subsystem, svm_subsystem
 
 
-def train(background: Background, *, seed: int) -> Subsystem:
+def train(background: BackgroundSides, *, seed: int) -> Subsystem:
     model = train_ngrams([phone_bag(speech) for speech in background.speech])
     # With these weights, the inner product of two bags is their linearised log-likelihood ratio. The mean
     # probability is added to each, or in a short test the rare n-grams would drown the rest.

@@ -5,7 +5,7 @@ from scipy.ndimage import gaussian_filter1d
 
 from fusion_core.arrays import Floats
 from fusion_core.audio.features import slopes
-from fusion_core.systems.levels.speech import Background, Speech
+from fusion_core.systems.levels.speech import BackgroundSides, HeardSide
 from fusion_core.systems.levels.subsystem import Subsystem, gmm_subsystem
 
 # Changes of log pitch in a frame beyond this are compressed: most are the tracker's octave jumps.
@@ -14,11 +14,11 @@ _USUAL_PITCH_CHANGE = 0.01
 _TREND_FRAMES = 5
 
 
-def train(background: Background, *, seed: int) -> Subsystem:
+def train(background: BackgroundSides, *, seed: int) -> Subsystem:
     return gmm_subsystem(prosodic_frames, background, centres=256, seed=seed)
 
 
-def prosodic_frames(speech: Speech) -> Floats:
+def prosodic_frames(speech: HeardSide) -> Floats:
     """(voiced frames, 8): log pitch and log energy, their slopes, curvatures and slower trends."""
     voiced = speech.pitch > 0
     contours = np.column_stack([speech.log_pitch, speech.log_energy - speech.log_energy[voiced].mean()])

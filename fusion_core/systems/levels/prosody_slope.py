@@ -7,7 +7,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from fusion_core.models.ngram import ngrams
-from fusion_core.systems.levels.speech import Background, Speech
+from fusion_core.systems.levels.speech import BackgroundSides, HeardSide
 from fusion_core.systems.levels.subsystem import Subsystem, ngram_subsystem
 
 # Edges between classes: of length in frames, and of steepness in log units a frame.
@@ -16,11 +16,11 @@ _PITCH_STEEPNESS = (0.003, 0.008)
 _ENERGY_STEEPNESS = (0.1, 0.3)
 
 
-def train(background: Background, *, seed: int) -> Subsystem:
+def train(background: BackgroundSides, *, seed: int) -> Subsystem:
     return ngram_subsystem(lambda speech: ngrams(slope_tokens(speech), longest=2), background, smoothing=2.0)
 
 
-def slope_tokens(speech: Speech) -> list[str]:
+def slope_tokens(speech: HeardSide) -> list[str]:
     """One token for each stretch in which neither contour turns (P2's reference 23).
 
     "+2-0:1" is steeply rising pitch with gently falling energy, in the second class of length, and

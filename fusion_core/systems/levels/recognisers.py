@@ -3,6 +3,8 @@
 import re
 import tempfile
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
@@ -19,6 +21,8 @@ from fusion_core.errors import InputError
 FRAME_RATE = 100
 PITCH_RANGE = (60, 450)
 
+# A rarer word is seldom heard twice, so no n-gram model could use it, and searching for it is slow.
+_COMMONEST_PRONUNCIATIONS = 4000
 _LEVEL = 0.05
 # Faint noise in the empty upper half of the recogniser's band keeps its log energies there steady.
 _DITHER = 2e-4
@@ -34,10 +38,14 @@ class Tokens:
     spans: Integers
 
 
+def missing_extra() -> list[str]:
+    """The modules of the `experiments` extra that are not installed."""
+    return [name for name in ("pocketsphinx", "pysptk", "pkg_resources") if find_spec(name) is None]
+
+
 def require_extra() -> None:
     """Refuse before any work is done if the recognisers are not installed."""
-    missing = [name for name in ("pocketsphinx", "pysptk", "pkg_resources") if find_spec(name) is None]
-    if missing:
+    if missing := missing_extra():
         raise InputError(
             f"The phone, word and pitch recognisers are not installed (no {', '.join(missing)}). "
             "Install the `experiments` extra: in the project's folder, pip install '.[experiments]'."
@@ -45,12 +53,12 @@ def require_extra() -> None:
 
 
 def recognise_phones(samples: Floats) -> Tokens:
-    """English phones in telephone speech, from a phone loop with a phone bigram."""
+    """English phones in telephone speech, from a loop in which any phone may follow any other."""
     return _decode(_phone_decoder(), samples)
 
 
 def recognise_words(samples: Floats) -> Tokens:
-    """English words in telephone speech, from one pass with a general trigram."""
+    """English words in telephone speech, from one pass with a general trigram over common words."""
     return _decode(_word_decoder(), samples)
 
 
@@ -85,15 +93,23 @@ def _decode(decoder: Any, samples: Floats) -> Tokens:
 
 def _phone_decoder() -> Any:
     """New each time, which is quick: the phone loop starts from the last utterance's best Gaussians."""
-    from pocketsphinx import get_model_path
-
-    bigram = get_model_path("en-us/en-us-phone.lm.bin")
-    return _telephone_decoder(allphone=bigram, allphone_ci=True, lm=None, dict=None, lw=2.0)
+    decoder = _telephone_decoder(lm=None, dict=None, lw=2.0, pip=1e-2, pl_window=0, topn=2)
+    decoder.add_allphone_file("phones", None)
+    decoder.activate_search("phones")
+    return decoder
 
 
 @cache
 def _word_decoder() -> Any:
-    return _telephone_decoder(fwdflat=False, bestpath=False, maxhmmpf=1000, maxwpf=5)
+    from pocketsphinx import Config, NGramModel
+
+    defaults = Config()
+    trigram = NGramModel.readfile(defaults["lm"])
+    entries = Path(defaults["dict"]).read_text("utf-8").splitlines(keepends=True)
+    entries.sort(key=lambda entry: -trigram.prob([re.split("[ (]", entry)[0]]))
+    pruning = {"maxhmmpf": 400, "maxwpf": 3, "wbeam": 1e-20, "lponlybeam": 1e-22, "pl_weight": 6.0, "topn": 1}
+    with _temporary_file("".join(entries[:_COMMONEST_PRONUNCIATIONS])) as dictionary:
+        return _telephone_decoder(dict=dictionary, fwdflat=False, bestpath=False, **pruning)
 
 
 def _telephone_decoder(**search: Any) -> Any:
@@ -107,8 +123,14 @@ def _telephone_decoder(**search: Any) -> Any:
     lifter = 1 + _LIFTER / 2 * np.sin(np.pi * np.arange(_CEPSTRA) / _LIFTER)
     band_limit = (lifter[:, None] * cosines) @ (cosines.T / lifter)
     stream = [_CEPSTRA, *band_limit.ravel().round(6), *[0] * _CEPSTRA, *[1] * _CEPSTRA]
+    # One class and three streams: cepstra, deltas and double deltas.
+    with _temporary_file(" ".join(map(str, [1, 3, *stream * 3]))) as transform:
+        return Decoder(mllr=transform, ds=2, loglevel="FATAL", **search)
+
+
+@contextmanager
+def _temporary_file(text: str) -> Iterator[str]:
     with tempfile.TemporaryDirectory() as folder:
-        transform = Path(folder, "telephone.mllr")
-        # One class and three streams: cepstra, deltas and double deltas.
-        transform.write_text(" ".join(map(str, [1, 3, *stream * 3])))
-        return Decoder(mllr=str(transform), ds=2, topn=2, loglevel="FATAL", **search)
+        path = Path(folder, "settings")
+        path.write_text(text, "utf-8")
+        yield str(path)
