@@ -1,7 +1,7 @@
-"""A warm verdict, decoding included, as a share of the audio's duration. The target is under 1%.
+"""A warm verdict, decoding included, as a share of the audio's duration.
 
 The peer is the usual recipe for a GMM-UBM score: python_speech_features and scikit-learn. It gives one score,
-with no second system, calibration or check for replay.
+with no second system, calibration, or check for a replay or a second voice.
 """
 
 import io

@@ -31,9 +31,9 @@ if case == "yours":
     with main.container(border=True):
         recorders()
     with listening:
-        player("The client enrols", voices.held["enrolment"], key="client")
-        player("The caller", voices.held["test"], handset, key="caller")
-    if missing := [f"the {role}" for role in ("enrolment", "test") if not voices.held[role]]:
+        player("The client enrols", voices.recordings("enrolment"), key="client")
+        player("The caller", voices.recordings("test"), handset, key="caller")
+    if missing := [f"the {role}" for role in ("enrolment", "test") if not voices.recordings(role)]:
         top.info(f"Upload or record {' and '.join(missing)}, and the verdict appears here.")
     else:
         show_verdict(voices.verdict(handset), side=side, top=top, main=main)

@@ -5,7 +5,7 @@ it, and with it much of the voice. They err on different trials, so their scores
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -75,15 +75,26 @@ WIDE_BAND = Band(_features(33, 56, 7000), coarse_cepstra=18, degradations=((in_r
 
 @dataclass(frozen=True, eq=False)
 class SupervectorSystem:
-    """A space for each view, and the background speakers' compensated vectors: (2, speakers, C·D)."""
+    """A space for each view, and what is usual for the background speakers in each.
+
+    `usual_fit` and `fit_std` (2,) are the mean and the spread of their fit to the UBM. `cohort`
+    (2, speakers, C·D) is their `vectors`, which only `score` needs.
+    """
 
     band: Band
     spaces: tuple[SupervectorSpace, ...]
-    cohort: Floats
+    usual_fit: Floats
+    fit_std: Floats
+    cohort: Floats = field(default_factory=lambda: np.empty(0))
 
-    def supervectors(self, views: Floats) -> Floats:
-        """(2, C·D) from `Band.views`."""
-        return np.stack([space.supervector(frames) for space, frames in zip(self.spaces, views, strict=True)])
+    def supervectors(self, stretches: Sequence[Floats]) -> Floats:
+        """(2, N, C·D) from the `Band.views` of N stretches of speech."""
+        return np.stack(
+            [
+                space.supervectors([views[view] for views in stretches])
+                for view, space in enumerate(self.spaces)
+            ]
+        )
 
     def compensated(self, supervectors: Floats) -> Floats:
         """Unit vectors from supervectors, both (2, ..., C·D)."""
@@ -91,9 +102,17 @@ class SupervectorSystem:
             [space.compensated(rows) for space, rows in zip(self.spaces, supervectors, strict=True)]
         )
 
+    def vectors(self, stretches: Sequence[Floats]) -> Floats:
+        """The `supervectors`, compensated."""
+        return self.compensated(self.supervectors(stretches))
+
+    def strangeness(self, views: Floats) -> float:
+        """How far speech lies from the background speakers' in its fit to the UBM, in standard deviations."""
+        return float((np.abs(_fit(self.spaces, views) - self.usual_fit) / self.fit_std).max())
+
     def embed(self, recordings: Sequence[Floats]) -> Embedding:
         """One test, for `score`. Half precision is ample, and an experiment holds thousands."""
-        return self.supervectors(self.band.views(recordings)).astype(np.float16)
+        return self.supervectors([self.band.views(recordings)])[:, 0].astype(np.float16)
 
     def enrol(self, recordings: Sequence[Floats]) -> Embedding:
         """One client, for `score`: their speech as it is, and as it might sound by telephone."""
@@ -166,9 +185,16 @@ def train_supervector_system(
         )
         for view in range(2)
     )
-    system = SupervectorSystem(band, spaces, cohort=np.empty(0))
-    cohort = np.stack([system.supervectors(band.views(speech)) for speech in background], axis=1)
-    return SupervectorSystem(band, spaces, system.compensated(cohort))
+    heard = [band.views(speech) for speech in background]
+    fits = np.array([_fit(spaces, views) for views in heard])
+    system = SupervectorSystem(band, spaces, fits.mean(axis=0), fits.std(axis=0))
+    return replace(system, cohort=np.concatenate([system.vectors([views]) for views in heard], axis=1))
+
+
+def _fit(spaces: Sequence[SupervectorSpace], views: Floats) -> Floats:
+    """(2,) the mean log likelihood of a frame."""
+    pairs = zip(spaces, views, strict=True)
+    return np.array([space.ubm.log_likelihoods(space.coarse(frames)).mean() for space, frames in pairs])
 
 
 def _copies(samples: Floats, band: Band, generator: np.random.Generator) -> Iterator[Floats]:

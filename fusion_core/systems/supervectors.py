@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fusion_core.arrays import Floats, Integers
-from fusion_core.models.gmm import Gmm, train_gmm
+from fusion_core.models.gmm import Gmm, map_shifts, train_gmm
 from fusion_core.models.svm import unit_length
 
 CENTRES = 64
@@ -40,12 +40,14 @@ class SupervectorSpace:
         """The features that `ubm` models."""
         return frames[:, : self.ubm.means.shape[1]]
 
-    def supervector(self, frames: Floats) -> Floats:
-        """(C·D,) the MAP-adapted means' offsets from the UBM's, whitened centre by centre."""
-        posteriors = self.ubm.posteriors(self.coarse(frames))
-        counts = posteriors.sum(axis=0)[:, None]
-        offsets = (posteriors.T @ frames - counts * self.means) / (counts + RELEVANCE_FACTOR)
-        return (offsets[:, None] @ self.whitening).ravel() - self.origin
+    def supervectors(self, stretches: Sequence[Floats]) -> Floats:
+        """(N, C·D) for N stretches of frames: the MAP-adapted means' offsets, whitened centre by centre."""
+        ends = np.cumsum([len(frames) for frames in stretches])
+        posteriors = np.split(self.ubm.posteriors(self.coarse(np.concatenate(stretches))), ends[:-1])
+        counts = np.stack([shares.sum(axis=0) for shares in posteriors])
+        sums = np.stack([shares.T @ frames for shares, frames in zip(posteriors, stretches, strict=True)])
+        offsets = map_shifts(counts, sums - counts[..., None] * self.means, relevance_factor=RELEVANCE_FACTOR)
+        return (offsets.swapaxes(0, 1) @ self.whitening).swapaxes(0, 1).reshape(len(ends), -1) - self.origin
 
     def compensated(self, supervectors: Floats) -> Floats:
         """(..., C·D) unit vectors with the nuisance directions shrunk."""
@@ -67,7 +69,7 @@ def train_space(
     whitening *= np.sqrt(ubm.weights)[:, None, None]
     space = SupervectorSpace(ubm, means, whitening, np.zeros(means.size, np.float32), np.empty(0))
 
-    supervectors = np.stack([space.supervector(segment) for segment in segments])
+    supervectors = np.concatenate([space.supervectors([segment]) for segment in segments])
     origin = supervectors.mean(axis=0)
     nuisance = nuisance_directions(unit_length(supervectors - origin), speakers, seed=seed)
     return replace(space, origin=origin, nuisance=nuisance)

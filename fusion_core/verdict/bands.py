@@ -1,7 +1,7 @@
 """Which band to listen in. The wide one tells voices apart better, but only if every recording has it."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from fusion_core.audio.features import is_speech, mel_energies
 from fusion_core.audio.handsets import through_gsm
 from fusion_core.audio.samples import RATE
 from fusion_core.models.svm import unit_length
-from fusion_core.systems.supervector_system import TELEPHONE_BAND, WIDE_BAND
-from fusion_core.verdict.likeness import Evidence, Listener, Profile, Sample, weigh
+from fusion_core.systems.supervector_system import TELEPHONE_BAND, WIDE_BAND, SupervectorSystem
+from fusion_core.verdict.likeness import Evidence, Profile, Sample, hear_profile, hear_sample, weigh
 
 WIDE, TELEPHONE = "wide", "telephone"
 BANDS = {WIDE: WIDE_BAND, TELEPHONE: TELEPHONE_BAND}
@@ -39,18 +39,30 @@ def has_wide_band(samples: Floats) -> bool:
     return bool(not is_cut_off and loud_top - quiet_top > _LEAST_SWING_DB and is_speech(energies).any())
 
 
-def hear(listeners: Mapping[str, Listener], recordings: Sequence[Floats]) -> dict[str, Sample]:
-    """One speaker's recordings in each band that they have."""
-    bands = BANDS if all(map(has_wide_band, recordings)) else [TELEPHONE]
-    return {band: listeners[band].sample(BANDS[band].views(recordings)) for band in bands}
+@dataclass(frozen=True, eq=False)
+class BandViews:
+    """One recording, with its `Band.views` in each band that it has."""
+
+    samples: Floats
+    views: Mapping[str, Floats]
 
 
-def profiles(listeners: Mapping[str, Listener], recordings: Sequence[Floats]) -> dict[str, Profile]:
-    """An enrolment in each band that it has."""
-    heard = {TELEPHONE: _telephone_profile(listeners[TELEPHONE], recordings)}
-    if all(map(has_wide_band, recordings)):
-        heard[WIDE] = listeners[WIDE].profile(WIDE_BAND.views(recordings))
-    return heard
+def band_views(samples: Floats) -> BandViews:
+    bands = BANDS if has_wide_band(samples) else [TELEPHONE]
+    return BandViews(samples, {band: BANDS[band].views([samples]) for band in bands})
+
+
+def hear(systems: Mapping[str, SupervectorSystem], recordings: Sequence[BandViews]) -> dict[str, Sample]:
+    """One speaker's recordings in each band that they all have."""
+    return {band: hear_sample(systems[band], views) for band, views in _pooled(recordings)}
+
+
+def profiles(
+    systems: Mapping[str, SupervectorSystem], settling: Mapping[str, Floats], recordings: Sequence[BandViews]
+) -> dict[str, Profile]:
+    """An enrolment in each band that it has. `settling` is each band's `usual_settling`."""
+    heard = {band: hear_profile(systems[band], views, settling[band]) for band, views in _pooled(recordings)}
+    return heard | {TELEPHONE: _also_coded(heard[TELEPHONE], systems[TELEPHONE], recordings)}
 
 
 def compare(
@@ -64,12 +76,17 @@ def compare(
     return band, weigh(enrolled[band], test[band], [other[band] for other in others])
 
 
-def _telephone_profile(listener: Listener, recordings: Sequence[Floats]) -> Profile:
+def _pooled(recordings: Sequence[BandViews]) -> Iterator[tuple[str, Floats]]:
+    for band in BANDS:
+        if all(band in recording.views for recording in recordings):
+            yield band, np.concatenate([recording.views[band] for recording in recordings], axis=1)
+
+
+def _also_coded(profile: Profile, system: SupervectorSystem, recordings: Sequence[BandViews]) -> Profile:
     """Narrow tests have often been through a codec, so the enrolment is heard through one as well."""
-    profile = listener.profile(TELEPHONE_BAND.views(recordings))
     share = max(_LOOK_SECONDS * RATE // len(recordings), 5 * RATE)
-    coded = TELEPHONE_BAND.views([through_gsm(samples[:share]) for samples in recordings])
+    coded = system.band.views([through_gsm(recording.samples[:share]) for recording in recordings])
     if not coded.size:
         return profile
-    vectors = unit_length(profile.sample.vectors + listener.sample(coded).vectors)
+    vectors = unit_length(profile.sample.vectors + system.vectors([coded])[:, 0])
     return replace(profile, sample=replace(profile.sample, vectors=vectors))

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fusion_core.arrays import Floats
-from fusion_core.systems.supervector_system import FRAMES_PER_SECOND, Band, train_supervector_system
-from fusion_core.systems.supervectors import SupervectorSpace
+from fusion_core.systems.supervector_system import FRAMES_PER_SECOND, SupervectorSystem
 
 _PART_SECONDS = 2.5
 _MAX_PARTS = 8
@@ -26,7 +25,7 @@ _RIVAL_LEAD = 0.1
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Some speech as a listener heard it: unit `vectors` (2, C·D), one for each view.
+    """Some speech as the system heard it: unit `vectors` (2, C·D), one for each view.
 
     `strangeness` is how far its fit to the UBM lies from the background speakers', in standard deviations.
     """
@@ -65,29 +64,19 @@ class Evidence:
     has_rival: bool = False
 
 
-@dataclass(frozen=True, eq=False)
-class Listener:
-    """The best system in one band, with what is usual for the background speakers in each of its views."""
+def hear_sample(system: SupervectorSystem, views: Floats) -> Sample:
+    """Hear the frames that `Band.views` gives."""
+    return Sample(system.vectors([views])[:, 0], _seconds(views), system.strangeness(views))
 
-    band: Band
-    spaces: tuple[SupervectorSpace, ...]
-    usual_settling_seconds: Floats
-    usual_fit: Floats
-    fit_std: Floats
 
-    def sample(self, views: Floats) -> Sample:
-        """Hear the frames that `band.views` gives."""
-        strangeness = np.abs(_fit(self.spaces, views) - self.usual_fit) / self.fit_std
-        return Sample(_vectors(self.spaces, views), _seconds(views), float(strangeness.max()))
-
-    def profile(self, views: Floats) -> Profile:
-        """Hear an enrolment, and how well its parts agree with each other."""
-        cosines, part_seconds, pairs = _agreement(self.spaces, views)
-        usual = part_seconds / (part_seconds + self.usual_settling_seconds)
-        # Few pairs say little, so the usual value counts as one more. It is also the floor: an enrolment
-        # that disagrees with itself must not make strangers look close.
-        cosines = np.clip((pairs * cosines + usual) / (pairs + 1), usual, 0.99)
-        return Profile(self.sample(views), part_seconds * (1 / cosines - 1))
+def hear_profile(system: SupervectorSystem, views: Floats, usual_settling_seconds: Floats) -> Profile:
+    """Hear an enrolment, and how well its parts agree with each other."""
+    cosines, part_seconds, pairs = _agreement(system, views)
+    usual = part_seconds / (part_seconds + usual_settling_seconds)
+    # Few pairs say little, so the usual value counts as one more. It is also the floor: an enrolment
+    # that disagrees with itself must not make strangers look close.
+    cosines = np.clip((pairs * cosines + usual) / (pairs + 1), usual, 0.99)
+    return Profile(hear_sample(system, views), part_seconds * (1 / cosines - 1))
 
 
 def weigh(profile: Profile, test: Sample, others: Sequence[Sample] = ()) -> Evidence:
@@ -104,39 +93,22 @@ def weigh(profile: Profile, test: Sample, others: Sequence[Sample] = ()) -> Evid
     return Evidence(above_crowd, enrolled.seconds, test.seconds, strangeness, crowd, has_rival)
 
 
-def train_listener(
-    background: Sequence[Sequence[Floats]], unheard: Sequence[Sequence[Floats]], band: Band, *, seed: int
-) -> Listener:
-    """Train on a list of clean pieces for each speaker.
+def usual_settling(system: SupervectorSystem, speakers: Sequence[Sequence[Floats]]) -> Floats:
+    """The median `settling_seconds` (2,), from a list of clean pieces for each speaker.
 
-    The usual agreement comes from `unheard` speakers, since the spaces are fitted to make the others agree.
+    They must be new to the system, since it is fitted to make the parts of its own speakers agree.
     """
-    spaces = train_supervector_system(background, seed=seed, band=band).spaces
-    fits = np.array([_fit(spaces, band.views(speech)) for speech in background])
-    agreements = [_agreement(spaces, band.views(speech)) for speech in unheard]
-    settling = np.median([seconds * (1 / cosines - 1) for cosines, seconds, _ in agreements], axis=0)
-    return Listener(band, spaces, settling, fits.mean(axis=0), fits.std(axis=0))
+    agreements = [_agreement(system, system.band.views(speech)) for speech in speakers]
+    return np.median([seconds * (1 / cosines - 1) for cosines, seconds, _ in agreements], axis=0)
 
 
 def _seconds(views: Floats) -> float:
     return views.shape[1] / FRAMES_PER_SECOND
 
 
-def _vectors(spaces: Sequence[SupervectorSpace], views: Floats) -> Floats:
-    return np.stack(
-        [space.compensated(space.supervector(frames)) for space, frames in zip(spaces, views, strict=True)]
-    )
-
-
-def _fit(spaces: Sequence[SupervectorSpace], views: Floats) -> Floats:
-    """(2,) the mean log likelihood of a frame."""
-    pairs = zip(spaces, views, strict=True)
-    return np.array([space.ubm.log_likelihoods(space.coarse(frames)).mean() for space, frames in pairs])
-
-
-def _agreement(spaces: Sequence[SupervectorSpace], views: Floats) -> tuple[Floats, float, int]:
+def _agreement(system: SupervectorSystem, views: Floats) -> tuple[Floats, float, int]:
     """The mean cosine (2,) between equal parts of the speech, a part's seconds, and the number of pairs."""
     count = int(np.clip(round(_seconds(views) / _PART_SECONDS), 2, _MAX_PARTS))
-    parts = np.stack([_vectors(spaces, part) for part in np.array_split(views, count, axis=1)], axis=1)
+    parts = system.vectors(np.array_split(views, count, axis=1))
     first, second = np.triu_indices(count, 1)
     return (parts @ parts.mT)[:, first, second].mean(axis=1), _seconds(views) / count, len(first)

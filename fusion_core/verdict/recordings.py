@@ -1,7 +1,7 @@
 """A user's recordings, decoded once and checked for speech."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, cast
@@ -43,10 +43,13 @@ class Recording:
 Recordings = Source | Recording | Iterable[Source | Recording]
 
 
-def load_recording(source: Source, *, name: str | None = None) -> Recording:
-    """Decode a path, an open binary file or bytes, for use in several calls. It must hold speech."""
+def load_recording(source: Source, *, name: str | None = None, channel: int | None = None) -> Recording:
+    """Decode a path, an open binary file or bytes, for use in several calls. It must hold speech.
+
+    `channel`, counted from 1, picks one channel of a file that has several. A mono file ignores it.
+    """
     name = name or recording_name(source)
-    return with_speech(Recording(name, read_recording(source, name=name)))
+    return with_speech(Recording(name, read_recording(source, name=name, channel=channel)))
 
 
 def with_speech(recording: Recording) -> Recording:
@@ -58,7 +61,9 @@ def with_speech(recording: Recording) -> Recording:
     return recording
 
 
-def gather(recordings: Recordings, role: str) -> list[Recording]:
+def gather(
+    recordings: Recordings, role: str, *, load: Callable[..., Recording] = load_recording
+) -> list[Recording]:
     """One recording or several, within the limits. `role` names them in messages, as in "test"."""
     # A name, bytes and an open file can all be iterated over, yet each is one recording.
     is_one = isinstance(recordings, str | bytes | os.PathLike | Recording) or hasattr(recordings, "read")
@@ -71,7 +76,7 @@ def gather(recordings: Recordings, role: str) -> list[Recording]:
     for number, source in enumerate(sources, start=1):
         is_nameless = recording_name(source) == recording_name(b"")
         name = f"{role.capitalize()} recording {number}" if is_nameless else None
-        gathered.append(source if isinstance(source, Recording) else load_recording(source, name=name))
+        gathered.append(source if isinstance(source, Recording) else load(source, name=name))
         if sum(seconds(recording.samples) for recording in gathered) > 60 * MAX_TOTAL_MINUTES:
             raise InputError(
                 f"The {role} recordings are over the limit of {MAX_TOTAL_MINUTES} minutes in all. Use fewer."

@@ -1,8 +1,8 @@
-"""The shipped models: trained arrays in `voices.npz`, and their reference values in `calibration.json`."""
+"""The shipped files: trained arrays in `voices.npz`, and what was fitted or measured with them in JSON."""
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,25 +13,28 @@ from fusion_core.arrays import Floats
 from fusion_core.errors import InputError
 from fusion_core.models.gmm import Gmm
 from fusion_core.shipped import DATA_FOLDER
+from fusion_core.systems.gmm_ubm import PortableGmmUbm
+from fusion_core.systems.supervector_system import SupervectorSystem
 from fusion_core.systems.supervectors import SupervectorSpace
 from fusion_core.verdict.bands import BANDS
 from fusion_core.verdict.calibration import Calibration
-from fusion_core.verdict.frame_scores import Background
-from fusion_core.verdict.likeness import Evidence, Listener
+from fusion_core.verdict.likeness import Evidence
+from fusion_core.verdict.two_voices import VoiceGate, VoiceGates
 
 FORMAT_VERSION = 1
 MODELS_FOLDER = DATA_FOLDER / "models"
+PRIOR_SCORES = tuple(step / 20 for step in range(-40, 41))
 _SPACE_ARRAYS = ("means", "whitening", "origin", "nuisance")
-_LISTENER_ARRAYS = ("usual_settling_seconds", "usual_fit", "fit_std")
 _HALF_PRECISION = ("whitening", "nuisance")
 
 
 @dataclass(frozen=True, eq=False)
-class Models:
-    """`listeners` is by band."""
+class VerdictModels:
+    """Our system and its usual settling seconds in each band, and P1's system."""
 
-    listeners: Mapping[str, Listener]
-    background: Background
+    systems: Mapping[str, SupervectorSystem]
+    settling: Mapping[str, Floats]
+    gmm_ubm: PortableGmmUbm
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,13 +53,14 @@ def calibration_name(band: str, evidence: Evidence) -> str:
     return band if evidence.crowd is None else f"{band}, with other people"
 
 
-def save_models(models: Models, folder: Path) -> None:
-    background = models.background
-    arrays: dict[str, Any] = background.ubm.to_arrays("paper.ubm.")
-    arrays |= {"paper.weights": background.weights, "paper.means": background.means.astype(np.float16)}
-    for band, listener in models.listeners.items():
-        arrays |= {f"{band}.{name}": getattr(listener, name) for name in _LISTENER_ARRAYS}
-        for view, space in enumerate(listener.spaces):
+def save_models(models: VerdictModels, folder: Path) -> None:
+    paper = models.gmm_ubm
+    arrays: dict[str, Any] = paper.ubm.to_arrays("paper.ubm.")
+    arrays |= {"paper.weights": paper.weights, "paper.means": paper.means.astype(np.float16)}
+    for band, system in models.systems.items():
+        arrays[f"{band}.usual_settling_seconds"] = models.settling[band]
+        arrays |= {f"{band}.usual_fit": system.usual_fit, f"{band}.fit_std": system.fit_std}
+        for view, space in enumerate(system.spaces):
             arrays |= space.ubm.to_arrays(f"{band}.{view}.ubm.")
             for name in _SPACE_ARRAYS:
                 precision = np.float16 if name in _HALF_PRECISION else np.float32
@@ -64,9 +68,9 @@ def save_models(models: Models, folder: Path) -> None:
     np.savez(folder / "voices.npz", allow_pickle=False, format_version=FORMAT_VERSION, **arrays)
 
 
-def load_models(folder: Path) -> Models:
+def load_models(folder: Path) -> VerdictModels:
     with np.load(folder / "voices.npz") as file:
-        _check_version(file["format_version"], folder)
+        _check_version(file["format_version"], "voices.npz")
         arrays = {name: file[name].astype(np.float32) for name in file}
 
     def space(prefix: str) -> SupervectorSpace:
@@ -74,27 +78,38 @@ def load_models(folder: Path) -> Models:
             Gmm.from_arrays(arrays, f"{prefix}.ubm."), *(arrays[f"{prefix}.{name}"] for name in _SPACE_ARRAYS)
         )
 
-    listeners = {
-        name: Listener(
+    systems = {
+        name: SupervectorSystem(
             band,
             (space(f"{name}.0"), space(f"{name}.1")),
-            *(arrays[f"{name}.{field}"] for field in _LISTENER_ARRAYS),
+            arrays[f"{name}.usual_fit"],
+            arrays[f"{name}.fit_std"],
         )
         for name, band in BANDS.items()
     }
     ubm = Gmm.from_arrays(arrays, "paper.ubm.")
-    return Models(listeners, Background(ubm, arrays["paper.weights"].astype(float), arrays["paper.means"]))
+    return VerdictModels(
+        systems,
+        {band: arrays[f"{band}.usual_settling_seconds"] for band in BANDS},
+        PortableGmmUbm(ubm, arrays["paper.weights"].astype(float), arrays["paper.means"]),
+    )
 
 
-def save_reference(reference: Reference, folder: Path) -> None:
-    content = {"format_version": FORMAT_VERSION, **asdict(reference)}
-    text = json.dumps(content, default=lambda array: array.astype(float).round(3).tolist())
-    (folder / "calibration.json").write_text(text + "\n", encoding="utf-8")
+def save_json(content: Mapping[str, Any], path: Path) -> None:
+    """Arrays are kept to three decimals."""
+    versioned = {"format_version": FORMAT_VERSION, **content}
+    text = json.dumps(versioned, default=lambda array: array.astype(float).round(3).tolist())
+    path.write_text(text + "\n", encoding="utf-8")
+
+
+def load_json(path: Path) -> dict[str, Any]:
+    content: dict[str, Any] = json.loads(path.read_bytes())
+    _check_version(content.pop("format_version"), path.name)
+    return content
 
 
 def load_reference(folder: Path) -> Reference:
-    content = json.loads((folder / "calibration.json").read_bytes())
-    _check_version(content["format_version"], folder)
+    content = load_json(folder / "calibration.json")
     return Reference(
         {name: Calibration(**fields) for name, fields in content["calibrations"].items()},
         {
@@ -104,11 +119,17 @@ def load_reference(folder: Path) -> Reference:
     )
 
 
+def load_gates(folder: Path) -> VoiceGates:
+    return VoiceGates(
+        **{name: VoiceGate(**fields) for name, fields in load_json(folder / "gate.json").items()}
+    )
+
+
 @cache
-def shipped() -> tuple[Models, Reference]:
-    return load_models(MODELS_FOLDER), load_reference(MODELS_FOLDER)
+def shipped() -> tuple[VerdictModels, Reference, VoiceGates]:
+    return load_models(MODELS_FOLDER), load_reference(MODELS_FOLDER), load_gates(MODELS_FOLDER)
 
 
-def _check_version(version: object, folder: Path) -> None:
+def _check_version(version: object, name: str) -> None:
     if version != FORMAT_VERSION:
-        raise InputError(f"The models in {folder} are not in format {FORMAT_VERSION}. Train them again.")
+        raise InputError(f"The models' file {name} is not in format {FORMAT_VERSION}. Make it again.")

@@ -1,13 +1,32 @@
 """The page that verifies a voice, in a real browser."""
 
+import csv
+import io
+
+import numpy as np
 import pytest
+import soundfile
 
 from fusion_core import enrol, verify
-from fusion_core.examples import ENROLMENT, SAME_VOICE
+from fusion_core.audio.decoding import read_recording
+from fusion_core.audio.samples import RATE
+from fusion_core.examples import DIFFERENT_VOICE, ENROLMENT, SAME_VOICE
 from ui.text import signed
 from ui.views.verify.examples import example_verdict
 
 ROLES = ("enrolment", "test", "other")
+_CLICK_AGAIN_WHEN_REDRAWN = """([x, y]) => new Promise((done) => {
+  const click = () => document.elementFromPoint(x, y).closest("button")?.click();
+  const first = document.elementFromPoint(x, y);
+  const text = first.closest("button").innerText;
+  new MutationObserver((_, observer) => {
+    if (document.body.innerText.includes(text.split("\\n").at(-1))) return;
+    observer.disconnect();
+    click();
+    done();
+  }).observe(document.body, { childList: true, subtree: true, characterData: true });
+  click();
+})"""
 
 
 def upload(viewer, role, files):
@@ -17,6 +36,25 @@ def upload(viewer, role, files):
         has_text=last[-12:]
     ).first.wait_for()
     return viewer.settle()
+
+
+def paths(clips):
+    return [clip.path for clip in clips]
+
+
+def wav(name, samples):
+    file = io.BytesIO()
+    soundfile.write(file, samples, RATE, format="WAV")
+    return {"name": name, "mimeType": "audio/wav", "buffer": file.getvalue()}
+
+
+def removers(viewer):
+    return viewer.page.locator('[data-testid="stButton"] button:visible').filter(has_text="close")
+
+
+def wait_for_card(viewer, words):
+    viewer.page.locator('.live-readout[data-name="verdict"]').filter(has_text=words).wait_for()
+    return viewer.settle().readout("verdict")
 
 
 def shown_scores(viewer):
@@ -42,7 +80,7 @@ def test_the_prior_fuses_again_while_it_is_held(visit):
     fused = example_verdict("same").fused("sorted", prior_score=1)
     assert f"to {signed(fused.score)}" in viewer.settle().readout("sentence")
     assert shown_scores(viewer)[2] == pytest.approx(fused.score, abs=1e-4)
-    assert viewer.traces("weights-sorted")[-2]["y"] == pytest.approx(fused.weights[0], abs=0.006)
+    assert viewer.traces("weights-sorted")[1]["y"] == pytest.approx(fused.weights[0], abs=0.006)
     assert viewer.release().page.url.endswith("prior=1")
     assert viewer.readout("verdict") == card
 
@@ -60,14 +98,98 @@ def test_two_uploads_give_a_verdict_and_a_bad_file_loses_nothing(visit):
     assert "enrolment-1" not in viewer.click("Forget my recordings").text()
 
 
-def test_the_microphone_adds_a_recording(visit):
-    viewer = visit("verify?case=yours", permissions=["microphone"])
-    viewer.page.get_by_role("button", name="Record", exact=True).first.click()
-    viewer.page.wait_for_timeout(2500)
-    viewer.page.get_by_role("button", name="Stop recording").click()
+def test_the_saved_weights_are_each_utterances_own(visit):
+    viewer = visit("verify")
+    figure = viewer.page.locator('.live-chart[data-name="weights-sorted"]')
+    figure.hover()
+    with viewer.page.expect_download() as download:
+        figure.get_by_text("CSV", exact=True).click()
+    rows = list(csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines()))
+    for number, weights in enumerate(example_verdict("same").fused("sorted").weights, start=1):
+        saved = [float(row["Weight"]) for row in rows if row["series"] == f"Utterance {number}"]
+        assert saved == pytest.approx(weights, abs=0.02)
+
+
+def test_a_second_caller_is_judged_alone_and_never_matches_with_the_first(visit):
+    viewer = upload(visit("verify?case=yours"), "enrolment", paths(ENROLMENT))
+    assert "Match." in wait_for_card(upload(viewer, "test", paths(SAME_VOICE)), "Match.")
+    card = wait_for_card(upload(viewer, "test", paths(DIFFERENT_VOICE[:1])), "No match.")
+    assert verify(enrol(paths(ENROLMENT)), DIFFERENT_VOICE[0].path).explanation in card
+    card = wait_for_card(viewer.click("Same caller: judge together"), "two voices")
+    assert "Unsure." in card and "different-voice-1.mp3" in card
+    removers(viewer).filter(has_text="different-voice-1").click()
+    assert "two voices" not in wait_for_card(viewer, "✓ Match.")
+    assert "all one person?" in upload(viewer, "enrolment", paths(DIFFERENT_VOICE)).text()
+
+
+@pytest.mark.parametrize("other_box", ["enrolment", "test"])
+def test_a_slow_upload_survives_other_files_and_their_removal(visit, other_box):
+    viewer = upload(visit("verify?case=yours"), "other", paths(DIFFERENT_VOICE[:1]))
+    held = []
+    # The connection stalls on one upload, until the test lets it go on.
+    viewer.page.route("**/upload_file/**", lambda route: held.append(route), times=1)
+    viewer.page.locator('input[type="file"]').nth(1).set_input_files(paths(SAME_VOICE[:1]))
+    viewer.page.get_by_test_id("stFileChipIconSpinner").wait_for()
+    while not held:
+        viewer.page.wait_for_timeout(50)
+    if other_box == "test":
+        viewer.page.locator('input[type="file"]').nth(1).set_input_files(paths(ENROLMENT[:1]))
+    else:
+        upload(viewer, other_box, paths(ENROLMENT[:1]))
+    removers(viewer).filter(has_text="different-voice-1").click()
+    removers(viewer).filter(has_text="different-voice-1").wait_for(state="detached")
+    held[0].continue_()
+    removers(viewer).filter(has_text="same-voice-1").wait_for()
+    assert removers(viewer.settle()).count() == 2
+
+
+def test_a_recording_in_progress_survives_a_removal(visit):
+    viewer = upload(visit("verify?case=yours", permissions=["microphone"]), "enrolment", paths(ENROLMENT[:2]))
+    for number in (1, 2):
+        viewer.page.get_by_role("button", name="Record", exact=True).first.click()
+        viewer.page.get_by_role("button", name="Stop recording").wait_for()
+        removers(viewer).filter(has_text=f"enrolment-{number}").click()
+        removers(viewer).filter(has_text=f"enrolment-{number}").wait_for(state="detached")
+        viewer.settle().page.wait_for_timeout(1500)
+        viewer.page.get_by_role("button", name="Stop recording").click()
+        removers(viewer).filter(has_text=f"Recording {number}").wait_for()
     # The browser's stand-in microphone only beeps: taken or refused, it has reached the decoder.
-    viewer.page.get_by_text("Recording 1").first.wait_for()
-    assert "not audio" not in viewer.settle().text()
+    assert removers(viewer.settle()).count() == 2 and "not audio" not in viewer.text()
+
+
+def test_a_double_click_removes_one_file(visit):
+    viewer = upload(visit("verify?case=yours"), "enrolment", paths(ENROLMENT[:4]))
+    removers(viewer).first.dblclick()
+    removers(viewer).filter(has_text="enrolment-1").wait_for(state="detached")
+    assert removers(viewer.settle()).count() == 3
+    # At its slowest, the second click comes just as the next file has moved under the pointer.
+    removers(viewer).first.hover()
+    box = removers(viewer).first.bounding_box()
+    viewer.page.evaluate(_CLICK_AGAIN_WHEN_REDRAWN, [box["x"] + 20, box["y"] + box["height"] / 2])
+    assert removers(viewer.settle()).count() == 2
+
+
+def test_a_refusal_stays_until_it_is_removed_or_the_file_is_mended(visit):
+    viewer = visit("verify?case=yours")
+    upload(viewer, "test", [wav("quiet.wav", np.zeros(RATE)), wav("mute.wav", np.zeros(RATE))])
+    upload(upload(viewer, "enrolment", paths(ENROLMENT[:1])), "test", paths(SAME_VOICE[:1]))
+    assert "quiet.wav is silent" in viewer.text() and "mute.wav is silent" in viewer.text()
+    upload(viewer, "test", [wav("quiet.wav", read_recording(SAME_VOICE[1].path))])
+    viewer.page.get_by_text("quiet.wav is silent").wait_for(state="detached")
+    removers(viewer).filter(has_text="mute.wav").click()
+    viewer.page.get_by_text("mute.wav is silent").wait_for(state="detached")
+
+
+def test_the_channel_of_a_call_is_chosen_beside_it_and_can_be_changed(visit):
+    left, right = (
+        np.concatenate([read_recording(c.path) for c in clips]) for clips in (DIFFERENT_VOICE, SAME_VOICE)
+    )
+    call = wav("call.wav", np.column_stack([np.r_[left, 0 * right], np.r_[0 * left, right]]))
+    viewer = upload(upload(visit("verify?case=yours"), "test", [call]), "enrolment", paths(ENROLMENT))
+    assert "Which channel" in viewer.text()
+    wait_for_card(viewer.click("1"), "No match.")
+    wait_for_card(viewer.click("Same voice").click("Your own").click("2"), "✓ Match.")
+    assert "Which channel" not in viewer.text()
 
 
 def test_a_readers_own_recordings_outscore_another_readers(visit, shared):

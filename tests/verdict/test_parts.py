@@ -1,6 +1,6 @@
 """The maths of the best system and of the verdict, against slow transcriptions and identities."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -10,32 +10,18 @@ from hypothesis import strategies as st
 from fusion_core.audio.decoding import read_recording
 from fusion_core.audio.degradation import in_random_room
 from fusion_core.examples import DIFFERENT_VOICE, ENROLMENT, SAME_VOICE
-from fusion_core.fusion.utterances import UTTERANCE_METHODS, fuse_utterances
-from fusion_core.shipped import APP_FOLDER
-from fusion_core.systems.supervector_system import WIDE_BAND, s_norm, train_supervector_system
-from fusion_core.systems.supervectors import RELEVANCE_FACTOR, nuisance_directions
+from fusion_core.fusion.utterances import UTTERANCE_METHODS, fuse_utterances, scores_by_prior
+from fusion_core.models.svm import unit_length
+from fusion_core.systems.supervector_system import phoned, s_norm, train_supervector_system
+from fusion_core.systems.supervectors import nuisance_directions, train_space
 from fusion_core.verdict import store
 from fusion_core.verdict.calibration import Lines, decide, fit_calibration
-from fusion_core.verdict.frame_scores import scores_by_prior
 from fusion_core.verdict.likeness import Evidence, Profile, Sample, weigh
-from fusion_core.verdict.measured import load_tables, markdown
 from fusion_core.verdict.replay import Original
 
 
 def speech(clips):
     return [read_recording(clip.path) for clip in clips]
-
-
-def test_a_supervector_is_the_whitened_map_offset_of_each_centre():
-    space = store.shipped()[0].listeners["wide"].spaces[0]
-    frames = WIDE_BAND.views(speech(SAME_VOICE))[0].astype(float)
-    posteriors = space.ubm.posteriors(space.coarse(frames))
-    expected = []
-    for shares, mean, whitening in zip(posteriors.T, space.means, space.whitening, strict=True):
-        coefficient = shares.sum() / (shares.sum() + RELEVANCE_FACTOR)
-        adapted = coefficient * np.average(frames, axis=0, weights=shares) + (1 - coefficient) * mean
-        expected.extend((adapted - mean) @ whitening)
-    assert space.supervector(frames) == pytest.approx(expected - space.origin, abs=1e-5)
 
 
 def test_nuisance_directions_shrink_what_varies_within_speakers_and_keep_the_rest():
@@ -60,11 +46,68 @@ def test_s_norm_agrees_with_a_loop():
     assert s_norm(clients, tests, cohort) == pytest.approx(np.array(expected))
 
 
-def test_every_step_of_a_system_trained_on_two_voices_prefers_the_client():
-    client, same, different = speech(ENROLMENT), speech(SAME_VOICE), speech(DIFFERENT_VOICE)
-    system = train_supervector_system([client[:2], different[:1]], seed=0)
-    ladder = system.score([system.enrol(client[2:])], [system.embed(same), system.embed(different[1:])])
-    assert len(ladder) == 5 and all(own > other for [[own, other]] in ladder.values())
+@pytest.fixture(scope="module")
+def background():
+    return [speech(ENROLMENT[:2]), speech(DIFFERENT_VOICE[:1]), speech(ENROLMENT[2:3])]
+
+
+@pytest.fixture(scope="module")
+def system(background):
+    return train_supervector_system(background, seed=0)
+
+
+def test_each_step_of_the_system_is_its_own_formula_and_prefers_the_client(system, background):
+    client, tests = speech(ENROLMENT[3:]), [speech(SAME_VOICE), speech(DIFFERENT_VOICE[1:])]
+    ladder = list(system.score([system.enrol(client)], [system.embed(test) for test in tests]).values())
+
+    def vector(recordings, view):
+        return system.vectors([system.band.views(recordings)])[view, 0]
+
+    def normalised(first, second, view):
+        cohort = [vector(recordings, view) for recordings in background]
+        sides = [[side @ other for other in cohort] for side in (first, second)]
+        return np.mean([(first @ second - np.mean(side)) / np.std(side) for side in sides])
+
+    both = [unit_length(vector(client, view) + vector(phoned(client), view)) for view in (0, 1)]
+    for place, test in enumerate(tests):
+        raw = [unit_length(system.supervectors([system.band.views(each)])[0, 0]) for each in (client, test)]
+        views = [normalised(vector(client, view), vector(test, view), view) for view in (0, 1)]
+        last = np.mean([normalised(both[view], vector(test, view), view) for view in (0, 1)])
+        expected = [raw[0] @ raw[1], vector(client, 0) @ vector(test, 0), views[0], np.mean(views), last]
+        assert [step[0, place] for step in ladder] == pytest.approx(expected, rel=0.01, abs=0.002)
+    assert all(own > other for [[own, other]] in ladder[:2])
+
+
+def test_training_hears_degraded_copies_and_finds_what_is_usual(system, background):
+    clean = replace(system.band, degradations=((), ()))
+    unhardened = train_supervector_system(background, seed=0, band=clean)
+    by_phone = system.band.views(phoned(background[0]))
+    assert system.strangeness(by_phone) < unhardened.strangeness(by_phone)
+    strangeness = [system.strangeness(system.band.views(recordings)) for recordings in background]
+    assert 1 <= max(strangeness) <= np.sqrt(len(background) - 1)
+
+
+def test_a_trained_space_is_centred_whitened_and_blind_to_what_varies_within_speakers():
+    rng = np.random.default_rng(0)
+    speakers = np.repeat(np.arange(20), 10)
+    mixing = np.array([[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 30, 20], [0, 0, 0, 20]])
+    # The third feature moves with the speaker, and the fourth with the session.
+    shifts = np.column_stack([np.zeros((200, 2)), rng.normal(size=20)[speakers], rng.normal(size=200)]) / 2
+    segments = [((rng.normal(size=(200, 4)) + shift) @ mixing).astype(np.float32) for shift in shifts]
+    space = train_space(segments, speakers, coarse_features=2, seed=0)
+    supervectors = space.supervectors(segments)
+    assert supervectors.mean(axis=0) == pytest.approx(0, abs=1e-5)
+
+    frames, centre = np.concatenate(segments), space.ubm.weights.argmax()
+    shares = space.ubm.posteriors(frames[:, :2])[:, centre]
+    whitened = np.cov((frames @ space.whitening[centre]).T, aweights=shares) / space.ubm.weights[centre]
+    assert whitened == pytest.approx(np.eye(4), abs=0.3)
+
+    def separation(vectors):
+        cosines, is_same = vectors @ vectors.T, speakers[:, None] == speakers
+        return (cosines[is_same].mean() - cosines[~is_same].mean()) / cosines[is_same].std()
+
+    assert separation(space.compensated(supervectors)) > 1.2 * separation(unit_length(supervectors))
 
 
 def test_a_seed_gives_the_same_room_whatever_the_level():
@@ -115,6 +158,21 @@ def test_thinner_evidence_never_draws_the_lines_together(name, evidence, share):
         assert thinner.no_match <= lines.no_match and thinner.match >= lines.match
 
 
+def test_a_caller_with_a_rival_never_matches():
+    calibration = store.shipped()[1].calibrations["wide, with other people"]
+    evidence = Evidence(0.9, 20, 6, 0, crowd=0.1)
+    assert calibration.score(evidence) > 1 and calibration.score(replace(evidence, has_rival=True)) == 0
+
+
+def test_the_match_line_rises_as_far_as_steady_clients_allow():
+    likeness, is_client = np.r_[np.linspace(0, 0.2, 200), np.linspace(0.6, 1, 200)], np.arange(400) >= 200
+    evidence = [Evidence(x, 20, 6, 0) for x in likeness]
+    fitted = fit_calibration(
+        evidence, is_client=is_client, is_steady=is_client, is_standard=np.arange(400) % 50 != 25
+    )
+    assert (fitted.no_match, fitted.match) == pytest.approx((0.56, 0.62), abs=0.003)
+
+
 def test_the_lines_themselves_decide():
     lines = Lines(no_match=0.25, match=0.5)
     decisions = [decide(lines.score(likeness)) for likeness in (0.25, 0.26, 0.49, 0.5)]
@@ -152,14 +210,11 @@ def test_the_sweep_over_priors_agrees_with_one_fusion_at_a_time(frames):
 
 
 def test_saved_models_read_back_unchanged(tmp_path):
-    models, reference = store.shipped()
+    models, reference, _ = store.shipped()
     store.save_models(models, tmp_path)
-    store.save_reference(reference, tmp_path)
+    store.save_json(asdict(reference), tmp_path / "calibration.json")
     with np.load(tmp_path / "voices.npz") as saved, np.load(store.MODELS_FOLDER / "voices.npz") as shipped:
-        assert saved.files == shipped.files and all(np.allclose(saved[n], shipped[n]) for n in saved.files)
+        assert set(saved.files) == set(shipped.files) and all(
+            np.allclose(saved[n], shipped[n]) for n in saved.files
+        )
     assert store.load_reference(tmp_path).calibrations == reference.calibrations
-
-
-def test_the_manual_shows_the_measured_rates():
-    manual = (APP_FOLDER / "docs" / "verify.md").read_text(encoding="utf-8")
-    assert all(markdown(rows) in manual for rows in load_tables().values())

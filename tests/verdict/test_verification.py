@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from fusion_core import InputError, enrol, fuse_utterances, verify
+from fusion_core import InputError, enrol, fuse_utterances, load_recording, verify
 from fusion_core.audio.decoding import read_recording
 from fusion_core.audio.samples import RATE, wav_bytes
 from fusion_core.cli import main
@@ -173,6 +173,49 @@ def test_the_command_prints_the_verdict(voiceprint, capsys):
     assert capsys.readouterr().out.startswith("No match")
     assert main([*words, "missing.wav"]) == 2
     assert "missing.wav cannot be opened" in capsys.readouterr().err
+
+
+@pytest.fixture
+def call(tmp_path):
+    """A call recorder's file: the other voice on the left, and then the client on the right."""
+    left, right = (np.concatenate([read_recording(path) for path in paths]) for paths in (DIFFERENT, SAME))
+    soundfile.write(
+        tmp_path / "call.wav", np.column_stack([np.r_[left, 0 * right], np.r_[0 * left, right]]), RATE
+    )
+    return tmp_path / "call.wav"
+
+
+def test_a_call_with_a_voice_on_each_channel_gets_a_question_that_can_be_answered(voiceprint, call):
+    with pytest.raises(InputError, match="Which channel"):
+        verify(voiceprint, call)
+    assert [verify(voiceprint, load_recording(call, channel=n)).decision for n in (1, 2)] == [
+        "no match",
+        "match",
+    ]
+
+
+def test_the_command_takes_a_channel_for_all_files_for_a_role_or_for_one(call, capsys):
+    def printed(enrolment, *channels):
+        main(
+            [
+                "verify",
+                "--enrol",
+                *map(str, enrolment),
+                "--test",
+                str(call),
+                *(f"--channel={c}" for c in channels),
+            ]
+        )
+        return "".join(capsys.readouterr())
+
+    assert "--channel test=1" in printed(CLIENT)
+    assert printed(CLIENT, 2).startswith("Match")
+    assert printed(CLIENT, 2, "test=1").startswith("No match")
+    assert printed(CLIENT, "call.wav=2", "test=1").startswith("Match")
+    assert "played again" in printed([call], 1)
+    assert printed([call], "enrol=2", "test=1").startswith("No match")
+    assert "no channel 3" in printed(CLIENT, 3)
+    assert "names cal.wav" in printed(CLIENT, "cal.wav=2")
 
 
 def test_strangers_who_share_an_accent_and_a_set_up_are_kept_out(shared):

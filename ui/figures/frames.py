@@ -1,5 +1,6 @@
 """Frame scores, and the weights that fusion gives them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -22,8 +23,7 @@ from fusion_core.reporting.figures.base import (
     line,
     rule,
 )
-from ui.live.chart import chart
-from ui.live.slider import Sweep
+from ui.figures.picture import Picture
 from ui.text import MEASURED
 
 _MAX_FRAMES = 300
@@ -31,7 +31,7 @@ _MAX_LINES = len(OTHER_COLOURS)
 _SPEECH_AXIS = "Seconds of speech"
 
 
-def strips_chart(streams: Floats, *, key: str, title: str, height: int, source: str = MEASURED) -> None:
+def strips_picture(streams: Floats, *, title: str) -> Picture:
     """(K, T) frame scores as a coloured strip for each utterance."""
     times, shown = _thinned(streams)
     reach = _reach(streams)
@@ -48,19 +48,19 @@ def strips_chart(streams: Floats, *, key: str, title: str, height: int, source: 
         "hovertemplate": "%{y}, %{x} s: %{z}<extra></extra>",
     }
     layout = {"x": axis(_SPEECH_AXIS, showgrid=False), "y": axis("", autorange="reversed", showgrid=False)}
-    chart(figure([strips], **layout), key=key, title=title, source=source, height=height)
+    return Picture(figure([strips], **layout), title, MEASURED)
 
 
-def streams_chart(
-    streams: Floats, prior: Sweep, *, method: UtteranceMethod, prior_variance: float, height: int
-) -> None:
+def streams_picture(
+    streams: Floats, priors: Sequence[float], *, method: UtteranceMethod, prior_variance: float
+) -> Picture:
     """The frame scores as a method pairs them, with the prior and, when sorted, the fused frame scores."""
     times, paired = _thinned(arrange(streams, method=method))
     is_sorted = method == "sorted"
-    reach = max(_reach(streams), abs(prior.values[0]), abs(prior.values[-1])) * 1.1
+    reach = max(_reach(streams), abs(priors[0]), abs(priors[-1])) * 1.1
 
     def moving(index: int) -> list[Trace]:
-        score = prior.values[index]
+        score = priors[index]
         level = line(times[[0, -1]], [score, score], Look("Prior score", INK, dash="dot"), width=1.5)
         if not is_sorted:
             return [level]
@@ -68,48 +68,44 @@ def streams_chart(
         fused = replace(LOOKS[method], label="Fused")
         return [level, line(times, fuse_frames(paired, weights).round(2), fused, width=5, opacity=0.6)]
 
-    chart(
+    return Picture(
         figure(
             _utterance_lines(times, paired, width=2 if is_sorted else 1),
             x=axis("Seconds of speech, in sorted order" if is_sorted else _SPEECH_AXIS, (0, times[-1])),
             y=axis("Frame score", (-reach, reach)),
         ),
-        key="sorted" if is_sorted else "spoken",
         title="The same frames, sorted" if is_sorted else f"Frame scores, as spoken{_cut_short(streams)}",
         source=MEASURED,
-        height=height,
-        sweep=prior,
         moving=moving,
     )
 
 
-def weights_chart(
-    streams: Floats, prior: Sweep, *, method: UtteranceMethod, prior_variance: float, height: int
-) -> None:
+def weights_picture(
+    streams: Floats, priors: Sequence[float], *, method: UtteranceMethod, prior_variance: float
+) -> Picture:
     """Each frame's weight (P1 eq. 5), stacked to 1."""
     times, paired = _thinned(arrange(streams, method=method))
 
     def moving(index: int) -> list[Trace]:
         weights = frame_weights(
-            paired, method=method, prior_score=prior.values[index], prior_variance=prior_variance
+            paired, method=method, prior_score=priors[index], prior_variance=prior_variance
         )
         # The tallest band comes first, and the others cover it: Plotly's own stacking is slow to move.
-        bands = _utterance_lines(times, weights.cumsum(axis=0), width=0.1, fill="tozeroy")
+        bands = _utterance_lines(times, weights.cumsum(axis=0), width=0.1, fill="tozeroy", hoverinfo="skip")
+        # The hover and the saved data give each utterance's own weight, from lines that are not seen.
+        own = _utterance_lines(times, weights, width=0)
         even = rule(times[[0, -1]], [1 / len(streams)] * 2, dash="dash", width=1)
-        return [*(band | {"fillcolor": band["line"]["color"]} for band in reversed(bands)), even]
+        return [*(band | {"fillcolor": band["line"]["color"]} for band in reversed(bands)), *own, even]
 
-    chart(
+    return Picture(
         figure(
             [],
-            x=axis("", (0, times[-1])),
-            y=axis("Stacked", (0, 1), tickvals=[0, 0.5, 1]),
+            x=axis(_SPEECH_AXIS, (0, times[-1])),
+            y=axis("Weight", (0, 1), tickvals=[0, 0.5, 1]),
             showlegend=False,
         ),
-        key=f"weights-{method}",
-        title=f"{LOOKS[method].label} weights{_cut_short(streams)}",
+        title=f"{LOOKS[method].label} weights, stacked{_cut_short(streams)}",
         source=MEASURED,
-        height=height,
-        sweep=prior,
         moving=moving,
     )
 

@@ -1,7 +1,9 @@
 """Trials for the live verdict: same-sex impostors who share the client's set-up, in several conditions."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import product
 
 import numpy as np
 
@@ -9,21 +11,23 @@ from fusion_core.arrays import Floats
 from fusion_core.audio.degradation import in_random_room
 from fusion_core.audio.handsets import HANDSETS, phone_line, through_gsm
 from fusion_core.audio.samples import RATE, resample
+from fusion_core.experiments.corpus.pieces import Piece, SpeakerPieces, cut_speech
 from fusion_core.experiments.corpus.speakers import Speaker
 from fusion_core.experiments.runner import Runner
-from fusion_core.experiments.sorted.trials import SpeakerPieces, cut_speech
-from fusion_core.verdict.bands import compare, hear, profiles
-from fusion_core.verdict.calibration import Calibration, fit_calibration
-from fusion_core.verdict.likeness import Evidence, Listener, Profile, Sample
-from fusion_core.verdict.store import calibration_name
+from fusion_core.verdict.bands import BandViews, band_views, compare, hear, profiles
+from fusion_core.verdict.calibration import Calibration, decide, fit_calibration
+from fusion_core.verdict.likeness import Evidence, Profile
+from fusion_core.verdict.store import VerdictModels, calibration_name
+from fusion_core.verdict.two_voices import VoiceGates, cut_blocks
 
 STANDARD_SENTENCES = (6, 2)
-AS_RECORDED, PHONE_LINE = "as recorded", "tests by phone line"
-_SHORTER_SENTENCES = ((6, 1), (3, 2), (2, 1), (1, 2))
+AS_RECORDED, ONE_ROOM, PHONE_LINE = "as recorded", "all in one room", "tests by phone line"
+_SENTENCES = (STANDARD_SENTENCES, (6, 1), (3, 2), (2, 1), (1, 2))
 _GROUP_SIZE = 16
 _MAX_OTHERS = 5
 
 Channel = Callable[[Floats, int, int], Floats]
+Gating = tuple[Mapping[str, Calibration], VoiceGates]
 
 
 def _unchanged(samples: Floats, room: int, speaker: int) -> Floats:
@@ -52,9 +56,9 @@ def _phone(samples: Floats, room: int, speaker: int) -> Floats:
 
 
 # What the enrolment goes through, and what the tests do. The rooms are simulated.
-CONDITIONS: dict[str, tuple[Channel, Channel]] = {
+SET_UPS: dict[str, tuple[Channel, Channel]] = {
     AS_RECORDED: (_unchanged, _unchanged),
-    "all in one room": (_one_room, _one_room),
+    ONE_ROOM: (_one_room, _one_room),
     "tests in other rooms": (_unchanged, _own_room),
     "all in one room, 8 kHz": (_narrow_room, _narrow_room),
     "tests as GSM files": (_unchanged, _gsm),
@@ -63,8 +67,11 @@ CONDITIONS: dict[str, tuple[Channel, Channel]] = {
 
 
 @dataclass(frozen=True)
-class Trial:
-    """One comparison. `sentences` counts the enrolment's and the test's."""
+class VerdictTrial:
+    """One comparison. `sentences` counts the enrolment's and the test's.
+
+    `has_two_voices` is what the gate said, if it was asked.
+    """
 
     user: str
     condition: str
@@ -73,6 +80,7 @@ class Trial:
     evidence: Evidence
     is_client: bool
     is_same_session: bool
+    has_two_voices: bool
 
 
 def groups(speakers: Sequence[Speaker]) -> list[list[Speaker]]:
@@ -83,18 +91,27 @@ def groups(speakers: Sequence[Speaker]) -> list[list[Speaker]]:
 
 
 def run_trials(
-    speakers: Sequence[Speaker], listeners: Mapping[str, Listener], runner: Runner, *, seed: int
-) -> list[Trial]:
-    results = runner.map(_group_trials, groups(speakers), listeners, seed, description="Verifying")
+    speakers: Sequence[Speaker],
+    models: VerdictModels,
+    runner: Runner,
+    *,
+    seed: int,
+    gating: Gating | None = None,
+    conditions: Sequence[str] = tuple(SET_UPS),
+) -> list[VerdictTrial]:
+    """Without `gating`, as when the lines are yet to be set, no test is checked for a second voice."""
+    results = runner.map(
+        _group_trials, groups(speakers), models, gating, conditions, seed, description="Verifying"
+    )
     return [trial for trials in results for trial in trials]
 
 
-def calibrate(trials: Sequence[Trial]) -> dict[str, Calibration]:
+def calibrate(trials: Sequence[VerdictTrial]) -> dict[str, Calibration]:
     """A calibration for each band, without and with other people."""
-    by_name: dict[str, list[Trial]] = {}
+    by_name: dict[str, list[VerdictTrial]] = {}
     for trial in trials:
         by_name.setdefault(calibration_name(trial.band, trial.evidence), []).append(trial)
-    steady = {name for name, (enrolment, test) in CONDITIONS.items() if enrolment is test}
+    steady = {name for name, (enrolment, test) in SET_UPS.items() if enrolment is test}
     return {
         name: fit_calibration(
             [trial.evidence for trial in chosen],
@@ -111,69 +128,76 @@ def usable_speech(group: Sequence[Speaker], seed: int) -> dict[Speaker, SpeakerP
     return {speaker: speech for speaker, speech in cut.items() if speech.enrolment and speech.tests}
 
 
-def _group_trials(group: list[Speaker], listeners: Mapping[str, Listener], seed: int) -> list[Trial]:
-    speech = usable_speech(group, seed)
+def group_generator(group: Sequence[Speaker], seed: int) -> tuple[np.random.Generator, int]:
+    """A group's own random numbers, and its room."""
     generator = np.random.default_rng([seed, *(ord(letter) for letter in group[0].id)])
-    room = int(generator.integers(1 << 30))
+    return generator, int(generator.integers(1 << 30))
+
+
+def through(channel: Channel, pieces: Sequence[Piece], room: int, place: int) -> list[BandViews]:
+    """Pieces as they sound in the set-up of the speaker at this place in the group."""
+    return [band_views(channel(piece.samples, room, place)) for piece in pieces]
+
+
+def _group_trials(
+    group: list[Speaker], models: VerdictModels, gating: Gating | None, conditions: Sequence[str], seed: int
+) -> list[VerdictTrial]:
+    speech = usable_speech(group, seed)
+    generator, room = group_generator(group, seed)
     enrolled: dict[Channel, list[dict[int, dict[str, Profile]]]] = {}
     trials = []
-    for condition, (enrolment_channel, test_channel) in CONDITIONS.items():
+    for condition in conditions:
+        enrolment_channel, test_channel = SET_UPS[condition]
         if enrolment_channel not in enrolled:
             enrolled[enrolment_channel] = [
-                _enrolments([enrolment_channel(p.samples, room, place) for p in each.enrolment], listeners)
+                _enrolments(through(enrolment_channel, each.enrolment, room, place), models)
                 for place, each in enumerate(speech.values())
             ]
         tests = [
-            [_tests([test_channel(p.samples, room, place) for p in pair], listeners) for pair in each.tests]
+            [through(test_channel, pair, room, place) for pair in each.tests]
             for place, each in enumerate(speech.values())
         ]
-        trials += _pair_up(condition, speech, enrolled[enrolment_channel], tests, generator)
+        trials += _pair_up(condition, speech, enrolled[enrolment_channel], tests, models, gating, generator)
     return trials
 
 
-def _enrolments(pieces: list[Floats], listeners: Mapping[str, Listener]) -> dict[int, dict[str, Profile]]:
+def _enrolments(pieces: list[BandViews], models: VerdictModels) -> dict[int, dict[str, Profile]]:
     """By the number of sentences, and then by band."""
-    counts = {count for count, _ in (STANDARD_SENTENCES, *_SHORTER_SENTENCES)}
-    return {count: profiles(listeners, pieces[:count]) for count in counts}
-
-
-def _tests(pair: list[Floats], listeners: Mapping[str, Listener]) -> dict[int, dict[str, Sample]]:
-    """By the number of sentences, and then by band."""
-    return {count: hear(listeners, pair[:count]) for count in (1, 2)}
+    counts = {count for count, _ in _SENTENCES}
+    return {count: profiles(models.systems, models.settling, pieces[:count]) for count in counts}
 
 
 def _pair_up(
     condition: str,
     speech: Mapping[Speaker, SpeakerPieces],
     enrolled: list[dict[int, dict[str, Profile]]],
-    tests: list[list[dict[int, dict[str, Sample]]]],
+    tests: list[list[list[BandViews]]],
+    models: VerdictModels,
+    gating: Gating | None,
     generator: np.random.Generator,
-) -> list[Trial]:
+) -> Iterator[VerdictTrial]:
     """Each trial twice: alone, and with a sentence each from one to five other people, of either sex."""
-    speakers, trials = list(speech), []
+    speakers = list(speech)
+    heard = [[{n: hear(models.systems, pair[:n]) for n in (1, 2)} for pair in own] for own in tests]
+    blocks = cache(lambda real, test, n, band: cut_blocks(models.systems, tests[real][test][:n], band))
     for claimed, real in np.ndindex(len(speakers), len(speakers)):
         user, own = speakers[claimed], speech[speakers[claimed]]
         if user.sex != speakers[real].sex:
             continue
-        same_session = own.tests[0][0].utterance.chapter == own.enrolment[0].utterance.chapter
+        is_client = claimed == real
+        same_session = is_client and own.tests[0][0].utterance.chapter == own.enrolment[0].utterance.chapter
         bystanders = np.setdiff1d(np.arange(len(speakers)), [claimed, real])
-        for test in tests[real]:
+        for test, samples in enumerate(heard[real]):
             chosen = generator.permutation(bystanders)[: generator.integers(1, _MAX_OTHERS + 1)]
-            others = [tests[place][generator.integers(len(tests[place]))][1] for place in chosen]
-            for sentences in (STANDARD_SENTENCES, *_SHORTER_SENTENCES):
-                profile, sample = enrolled[claimed][sentences[0]], test[sentences[1]]
-                for crowd in ([], others):
-                    band, evidence = compare(profile, sample, crowd)
-                    is_client = claimed == real
-                    trials.append(
-                        Trial(
-                            user.id,
-                            condition,
-                            sentences,
-                            band,
-                            evidence,
-                            is_client,
-                            is_client and same_session,
-                        )
-                    )
-    return trials
+            others = [heard[place][generator.integers(len(heard[place]))][1] for place in chosen]
+            for sentences, crowd in product(_SENTENCES, ([], others)):
+                profile = enrolled[claimed][sentences[0]]
+                band, evidence = compare(profile, samples[sentences[1]], crowd)
+                suspects = {}
+                # The gate lowers a score to 0 at most, so it is asked only where it could change one.
+                if gating and (score := gating[0][calibration_name(band, evidence)].score(evidence)) > 0:
+                    matched = profile[band] if decide(score) == "match" else None
+                    suspects = gating[1].second_voice(blocks(real, test, sentences[1], band), matched)
+                yield VerdictTrial(
+                    user.id, condition, sentences, band, evidence, is_client, same_session, bool(suspects)
+                )

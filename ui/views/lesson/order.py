@@ -8,8 +8,9 @@ from markupsafe import Markup
 
 from fusion_core.arrays import Floats
 from fusion_core.fusion.utterances import arrange, equalise_lengths, fuse_utterances
-from ui.figures.frames import strips_chart
+from ui.figures.frames import strips_picture
 from ui.glossary import explained
+from ui.live.chart import chart
 from ui.live.readout import readout
 from ui.text import MEASURED, badge, signed
 from ui.views.lesson.step import HEIGHT, Answer, Stage, Step, Working
@@ -41,9 +42,8 @@ def _picture(stage: Stage) -> Working:
     streams = _streams(caller, order)
     sentence = Markup("{}, these {} frame scores average <b>{}</b>.")
     readout(sentence.format(ORDERS[order], streams.size, signed(_average(streams), 3)), key="sentence")
-    strips_chart(
-        streams, key="strips", title="Blue sounds like the client, orange does not", height=HEIGHT - 80
-    )
+    strips = strips_picture(streams, title="Blue sounds like the client, orange does not")
+    chart(strips, key="strips", height=HEIGHT - 80)
 
     def maths() -> None:
         count, length = streams.shape

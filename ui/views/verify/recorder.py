@@ -1,6 +1,7 @@
 """Taking recordings from files and the microphone, and playing them."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import streamlit as st
@@ -9,12 +10,11 @@ from fusion_core.audio.handsets import phone_line
 from fusion_core.audio.samples import RATE, seconds, wav_bytes
 from fusion_core.verdict.recordings import Recording
 from ui.text import plain
-from ui.views.verify.session import ROLES, forget_voices, viewer_voices
-from ui.widgets.files import taken
+from ui.views.verify.session import ROLES, Upload, Voices, forget_voices, viewer_voices
 
 _HINTS = {
     "enrolment": "The client's voice. Six sentences are ample.",
-    "test": "The caller. Two new sentences, or one recording, which is cut in two.",
+    "test": "One caller. Two new sentences, or one recording, which is cut in two.",
     "other": "Optional. A sentence each from a few others, on the test's microphone.",
 }
 PLAYED_SECONDS = 60
@@ -22,52 +22,75 @@ PLAYED_SECONDS = 60
 
 def recorders() -> None:
     """A column for each of the enrolment, the test and other people."""
+    voices = viewer_voices()
+    st.html(Path(__file__).with_suffix(".css"))
     for role, column in zip(ROLES, st.columns(len(ROLES)), strict=True):
         with column:
-            _recorder(role)
+            _inputs(voices, role)
+            _contents(voices, role)
     caption, button = st.columns([3.4, 1], vertical_alignment="center")
     caption.caption(
         "Recordings stay in this server's memory, for you alone, and are never saved. "
         "Browsers offer the microphone only on localhost or HTTPS."
     )
-    is_empty = not any(viewer_voices().held.values())
-    button.button("Forget my recordings", on_click=forget_voices, disabled=is_empty, width="stretch")
-
-
-def _recorder(role: str) -> None:
-    """A drop zone, a microphone, and the recordings held."""
-    voices = viewer_voices()
-    files_key, microphone_key = (f"voice_{kind}.{role}.{voices.version}" for kind in ("files", "microphone"))
-
-    def take_files() -> None:
-        voices.add(role, taken(st.session_state[files_key] or ()))
-
-    def take_microphone() -> None:
-        if recorded := st.session_state[microphone_key]:
-            ((_, data),) = taken([recorded])
-            voices.add(role, [(f"Recording {voices.version + 1}", data)])
-
-    st.file_uploader(
-        f"**{ROLES[role]}.** {_HINTS[role]}", accept_multiple_files=True, key=files_key, on_change=take_files
+    button.button(
+        "Forget my recordings",
+        key=f"voice_remove.all.{voices.removals}",
+        on_click=forget_voices,
+        disabled=not voices.uploads,
+        width="stretch",
     )
-    st.audio_input(
-        f"{ROLES[role]} by microphone",
-        key=microphone_key,
-        on_change=take_microphone,
-        label_visibility="collapsed",
+
+
+def _inputs(voices: Voices, role: str) -> None:
+    """A drop zone and a microphone. A new key would drop what is on its way, so only forgetting gives one."""
+    files_key, microphone_key = (
+        f"voice_{kind}.{role}.{voices.generation}" for kind in ("files", "microphone")
     )
-    for refusal in voices.refusals.get(role, ()):
-        st.error(plain(refusal))
-    with st.container(horizontal=True, gap="xsmall"):
-        for place, recording in enumerate(voices.held[role]):
-            st.button(
-                plain(f"{recording.name}, {seconds(recording.samples):.0f} s"),
-                key=f"voice_remove.{role}.{voices.version}.{place}",
-                icon=":material/close:",
-                help="Remove this recording",
-                on_click=voices.remove,
-                args=(role, place),
-            )
+    st.file_uploader(f"**{ROLES[role]}.** {_HINTS[role]}", accept_multiple_files=True, key=files_key)
+    st.audio_input(f"{ROLES[role]} by microphone", key=microphone_key, label_visibility="collapsed")
+    voices.take(role, st.session_state[files_key] or ())
+    voices.take(role, [st.session_state[microphone_key]], is_spoken=True)
+
+
+def _contents(voices: Voices, role: str) -> None:
+    earlier = voices.earlier_calls() if role == "test" else []
+    for upload in voices.of(role):
+        if upload not in earlier:
+            _upload(voices, upload)
+    if earlier:
+        st.caption("Earlier calls, left out of this verdict:")
+        for upload in earlier:
+            _upload(voices, upload)
+        st.button("Same caller: judge together", on_click=voices.join_calls, args=(voices.call,))
+    if role == "enrolment" and (question := voices.enrolment_question()):
+        st.warning(plain(question))
+
+
+def _upload(voices: Voices, upload: Upload) -> None:
+    """A button that removes it, and any question or refusal."""
+    length = f", {seconds(upload.recording.samples):.0f} s" if upload.recording else ""
+    st.button(
+        plain(upload.name + length),
+        key=f"voice_remove.{upload.id}.{voices.removals}",
+        icon=":material/close:",
+        help="Remove this recording",
+        on_click=voices.remove,
+        args=(upload,),
+    )
+    if upload.problem:
+        (st.warning if upload.channels and not upload.channel else st.error)(plain(upload.problem))
+    if upload.channels:
+        key = f"voice_channel.{upload.id}"
+        st.segmented_control(
+            "Channel to hear",
+            range(1, upload.channels + 1),
+            default=upload.channel,
+            required=True,
+            wrap=True,
+            key=key,
+            on_change=lambda: voices.choose_channel(upload, st.session_state[key]),
+        )
 
 
 def player(label: str, recordings: Sequence[Recording], handset: str | None = None, *, key: str) -> None:

@@ -3,20 +3,21 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from fusion_core.fusion.utterances import UtteranceMethod
-from fusion_core.verdict.frame_scores import PRIOR_SCORES, scores_by_prior
-from fusion_core.verdict.measured import load_tables, markdown
+from fusion_core.fusion.utterances import UtteranceMethod, scores_by_prior
+from fusion_core.reporting.verdict import rates_table
 from fusion_core.verdict.result import Verdict
+from fusion_core.verdict.store import MODELS_FOLDER, PRIOR_SCORES, load_json
 from ui import navigation
-from ui.figures.frames import streams_chart, weights_chart
-from ui.figures.verdict import likeness_chart, scores_chart
+from ui.figures.frames import streams_picture, weights_picture
+from ui.figures.verdict import likeness_picture, scores_picture
+from ui.live.chart import chart
 from ui.live.readout import readout
 from ui.live.slider import Sweep, main_slider
 from ui.text import MEASURED, plain
 from ui.views.verify.sentences import fusion_sentence, verdict_card
 from ui.widgets import controls, equations, settings
 
-_WEIGHTED: tuple[UtteranceMethod, ...] = ("zero-sum", "sorted")
+_STREAM_CHARTS: dict[UtteranceMethod, str] = {"zero-sum": "spoken", "sorted": "sorted"}
 
 
 def show_verdict(
@@ -44,14 +45,16 @@ def show_verdict(
     with main:
         ours, papers = st.columns(2)
         with ours:
-            likeness_chart(verdict, height=190)
+            chart(likeness_picture(verdict), key="likeness", height=190)
         with papers:
-            scores_chart(verdict, scores, prior, height=190)
+            chart(scores_picture(verdict, scores, prior.values), key="scores", height=190, sweep=prior)
         streams, variance = verdict.streams, verdict.prior_variance
-        for column, method in zip(st.columns(2), _WEIGHTED, strict=True):
+        for column, (method, key) in zip(st.columns(2), _STREAM_CHARTS.items(), strict=True):
+            frames = streams_picture(streams, prior.values, method=method, prior_variance=variance)
+            weights = weights_picture(streams, prior.values, method=method, prior_variance=variance)
             with column:
-                streams_chart(streams, prior, method=method, prior_variance=variance, height=190)
-                weights_chart(streams, prior, method=method, prior_variance=variance, height=100)
+                chart(frames, key=key, height=190, sweep=prior)
+                chart(weights, key=f"weights-{method}", height=125, sweep=prior)
         controls.folded("Show the maths", lambda: _maths(verdict, prior), key="maths")
         controls.folded("How far can the verdict be trusted?", _error_tables, key="trust")
         st.caption(
@@ -83,5 +86,5 @@ def _error_tables() -> None:
         f"Error rates {MEASURED}, with six sentences to enrol, two to test and impostors of the client's "
         "sex. Rooms and handsets are simulated. Nothing here detects a cloned voice."
     )
-    for title, rows in load_tables().items():
-        st.markdown(f"**{plain(title)}**\n\n{markdown(rows)}")
+    for title, rows in load_json(MODELS_FOLDER / "measured.json")["tables"].items():
+        st.markdown(f"**{plain(title)}**\n\n{rates_table(rows)}")
