@@ -62,7 +62,7 @@ def evaluated(scores: ScoreSet, settings: Settings) -> Evaluation:
     )
 
 
-def figures(evaluation: Evaluation, name: str = "these scores") -> None:
+def figures(evaluation: Evaluation, name: str) -> None:
     """Every result's figures on the data called `name`, and what not to take at face value."""
     st.html(Markup("<style>{}{}</style>").format(TABLE_STYLE, _LIST_STYLE))
     readout(Markup().join(scoreboard_html(each, name) for each in evaluation.comparisons), key="figures")
