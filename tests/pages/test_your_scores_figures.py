@@ -11,14 +11,19 @@ SCORES = (np.random.default_rng(0).normal(size=(2, 600)) + 2 * IS_CLIENT).round(
 PAPER = "For a paper: DET curves, calibration and a LaTeX table"
 
 
+def says(viewer, words):
+    """Wait for words in the headline: on a busy machine the page can look settled before its run starts."""
+    viewer.page.locator('.live-readout[data-name="sentence"]').get_by_text(words).wait_for()
+    return viewer.settle()
+
+
 def upload(viewer, *systems):
     rows = (f"u{row // 60},{int(IS_CLIENT[row])},{a},{b}" for row, (a, b) in enumerate(SCORES.T))
     table = "\n".join([",".join(["user", "label", *systems]), *rows]).encode()
     viewer.page.locator("input[type=file]").first.set_input_files(
         {"name": "lab.csv", "mimeType": "text/csv", "buffer": table}
     )
-    viewer.page.locator('.live-readout[data-name="sentence"]').get_by_text("lab.csv").wait_for()
-    return viewer.settle()
+    return says(viewer, "lab.csv")
 
 
 def download(viewer, label):
@@ -37,7 +42,7 @@ def fill(viewer, label, text):
 def show(viewer, label):
     viewer.page.get_by_role("combobox", name="System or method").click()
     viewer.page.get_by_role("option", name=label).click()
-    return viewer.settle()
+    return says(viewer, label)
 
 
 def is_at(viewer, threshold):
@@ -48,18 +53,18 @@ def test_a_threshold_stays_with_the_scores_that_it_was_chosen_for(visit):
     viewer = visit("your_scores?show=MFCC_GMM&threshold=0.25")
     assert is_at(viewer, 0.25)
     assert not is_at(show(viewer, "MFCC_SVM"), 0.25)
-    assert "threshold" not in viewer.page.url
+    viewer.page.wait_for_url(lambda url: "threshold" not in url)
 
-    show(viewer, "Global fusion").type("Threshold", 0.5)
+    says(show(viewer, "Global fusion").type("Threshold", 0.5), "of 0.5,")
     viewer.click("Costs and fusion settings")
     assert is_at(fill(viewer, "Cost of a miss", "10"), 0.5)
     assert not is_at(upload(viewer, "a", "b"), 0.5)
 
     # A reload brings back the shipped scores.
-    assert is_at(viewer.type("Threshold", 0.75), 0.75)
+    viewer.type("Threshold", 0.75).page.wait_for_url(lambda url: "threshold=0.75" in url)
     assert not is_at(viewer.open(viewer.page.url.rpartition("/")[2]), 0.75)
     assert not is_at(viewer.open("your_scores?show=a&threshold=0.75"), 0.75)
-    assert is_at(viewer.type("Threshold", 0.75), 0.75)
+    says(viewer.type("Threshold", 0.75), "of 0.75,")
 
 
 def test_long_names_leave_the_charts_their_room(visit):
@@ -76,8 +81,8 @@ def test_figures_for_a_paper_take_the_viewers_names_and_limits(visit):
     viewer = upload(visit("your_scores?curves=a&curves=global"), "a", "b").click(PAPER)
     fill(viewer, "Name for a", "$1 & $2")
     viewer.page.wait_for_function("document.querySelector('[data-testid=stImage] img')?.naturalWidth")
-    assert "from a lower rate" in fill(viewer, "Misses from, %", "70").text()
-    fill(viewer, "Misses to, %", "75")
+    fill(viewer, "Misses from, %", "70").page.get_by_text("from a lower rate").wait_for()
+    fill(viewer, "Misses to, %", "75").page.get_by_role("button", name="LaTeX)").wait_for()
     viewer.click(PAPER).click(PAPER)
     words = PdfReader(io.BytesIO(download(viewer, "DET curves (PDF)"))).pages[0].extract_text()
     assert all(each in words for each in ("$1 & $2", "Global fusion", "72"))
@@ -86,5 +91,5 @@ def test_figures_for_a_paper_take_the_viewers_names_and_limits(visit):
     assert rb"\$1 \& \$2 & " in download(viewer, "LaTeX)")
     assert b"On lab.csv" in download(viewer, "Report")
 
-    assert "save the figure as SVG" in fill(viewer, "Name for a", "\U000e0fff").text()
+    fill(viewer, "Name for a", "\U000e0fff").page.get_by_text("save the figure as SVG").first.wait_for()
     assert download(viewer, "DET curves (SVG)")
