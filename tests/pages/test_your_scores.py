@@ -179,7 +179,7 @@ def test_development_scores_survive_another_upload_a_question_and_unticking(visi
     tick.click()
     shows(viewer, "There are no scores of b")
     tick.click()
-    assert "Systems: b, a." in shows(viewer, "What is best").readout("reading")
+    assert "old is taken to be the system a." in shows(viewer, "What is best").readout("reading")
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,8 @@ def by_class(files: Sequence[FileRows]) -> dict[int, list[FileRows]]:
         if len(found) != 1 or not rows.scores:
             return {}
         classes.setdefault(found.pop(), []).append(rows)
-    return classes if CLIENT in classes and len(classes) > 1 else {}
+    have_names = all(len({rows.name for rows in group}) == len(group) for group in classes.values())
+    return classes if CLIENT in classes and len(classes) > 1 and have_names else {}
 
 
 def _classes_in_name(name: str, names: Sequence[str]) -> set[int]:
@@ -95,7 +96,7 @@ def _as_identities(clients: Sequence[FileRows], impostors: Sequence[FileRows]) -
     return [
         Answer(
             f"The {'first' if role == 'enrolment' else 'second'} column is the claimed user",
-            {rows.name: (*orders[role], *rows.roles[2:]) for rows in files},
+            {rows.files[0]: (*orders[role], *rows.roles[2:]) for rows in files},
         )
         for role in claims or orders
     ]
@@ -111,8 +112,10 @@ def _as_histograms(clients: Sequence[FileRows], impostors: Sequence[FileRows]) -
         are_counts = rows.roles == ("score",) and counts.min() >= 0 and not (counts % 1).any()
         if are_counts and not rows.is_corrected and 0 < len(np.trim_zeros(counts, "b")) <= reach:
             return [
-                Answer("Each line is one impostor score", {rows.name: ("impostor-score",)}),
-                Answer("The lines count the scores of 0, 1, 2 and so on", {rows.name: ("impostor-count",)}),
+                Answer("Each line is one impostor score", {rows.files[0]: ("impostor-score",)}),
+                Answer(
+                    "The lines count the scores of 0, 1, 2 and so on", {rows.files[0]: ("impostor-count",)}
+                ),
             ]
     return []
 
@@ -127,7 +130,7 @@ def which_is_which(files: Sequence[FileRows]) -> list[Answer]:
         Answer(
             f"{client.name} holds the clients and {impostor.name} the impostors",
             {
-                rows.name: tuple(new if role == "score" else role for role in rows.roles)
+                rows.files[0]: tuple(new if role == "score" else role for role in rows.roles)
                 for rows, new in ((client, "client-score"), (impostor, "impostor-score"))
             },
         )

@@ -8,6 +8,8 @@ MAX_TRIALS = 10_000_000
 MAX_SYSTEMS = 64
 MAX_SCORES = 100_000_000
 MAX_COLUMNS = 10_000
+# Beyond this, only a matrix is recognised: judging a column takes a millisecond.
+MAX_JUDGED_COLUMNS = 1000
 MAX_UPLOAD_BYTES = 200 * MEGABYTE
 MAX_UNPACKED_UPLOAD_BYTES = 1000 * MEGABYTE
 MAX_UNPACKED_FILE_BYTES = 2000 * MEGABYTE
@@ -16,7 +18,7 @@ MAX_WORKBOOK_CELLS = 20_000_000
 MAX_LINE_BYTES = 4 * MEGABYTE
 # Real scores pack to about a fifth of their size, and keys to a twentieth.
 MAX_PACKING_RATIO = 50
-ANY_RATIO_BYTES = 48 * MEGABYTE
+ANY_RATIO_BYTES = 40 * MEGABYTE
 
 
 def room_to_unpack(saved: int) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from fusion_core.scores.reading import limits
 from fusion_core.scores.reading.cells import Table
 from fusion_core.scores.reading.layouts import (
     BY_HEADER,
@@ -34,6 +35,8 @@ def possible_layouts(table: Table, *, is_key: bool = False) -> list[Layout]:
         return [Layout(TABLE, tuple(map(_marked_role, header)))]
     if _is_matrix(table):
         return [Layout("Similarity matrix", ("user",) + ("matrix",) * (len(table.columns) - 1))]
+    if len(table.columns) > limits.MAX_JUDGED_COLUMNS:
+        return []
     contents = [survey(column) for column in table.columns]
     if not header:
         return _by_position(table, contents, is_key=is_key)
@@ -196,7 +199,7 @@ def _fits(table: Table, contents: Sequence[Contents], roles: Sequence[str], is_k
             case "label":
                 return column.labels
             case "attack":
-                return column.attacks or (not column.numbers and pc.index(cells, "-").as_py() >= 0)
+                return column.attacks or (not column.numbers and "-" in cells[:1000].to_pylist())
             case "pair":
                 return column.pairs
             case "side":

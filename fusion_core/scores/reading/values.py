@@ -55,6 +55,7 @@ _WITH_COMMA = r"^[+-]?(((\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?|,\d+)" + _EXPONENT
 _NUMBER = re.compile(f"{_WITH_POINT}|{_WITH_COMMA}", re.ASCII)
 _THOUSANDS_SPACE = r"(\d) (\d{3})"
 _SAMPLE_SIZE = 100
+_FIRST_ROWS = 10_000
 
 # A spreadsheet runs a cell that starts with one of these as a formula, unless an apostrophe comes first.
 # A name that starts with "#" gets the same guard, or its row could be read back as a comment.
@@ -129,7 +130,7 @@ def survey(column: Column) -> Contents:
         fractions=numbers and not all(value.is_integer() for value in values),
         labels=mostly_labels and (not numbers or set(values) <= set(_LABEL_NUMBERS)),
         mostly_labels=mostly_labels,
-        attacks=has_codes or (not numbers and pc.index(column, "bonafide").as_py() >= 0),
+        attacks=has_codes or "bonafide" in sample or pc.index(column[:_FIRST_ROWS], "bonafide").as_py() >= 0,
         pairs=sum("*" in cell[1:-1] for cell in cells) > len(cells) / 2,
         counts_rows=len(values) == len(rows) > 4
         and values[0] >= 0
