@@ -3,9 +3,10 @@
 import streamlit as st
 from markupsafe import Markup
 
+from fusion_core.reporting.report import html_list
 from fusion_core.settings import PAPER_SETTINGS
-from fusion_core.teaching.contest import SINGLE
 from ui import navigation
+from ui.evidence import adapting_evidence
 from ui.figures.ways import CROWD, lockouts_picture
 from ui.glossary import explained
 from ui.live.chart import chart
@@ -13,7 +14,7 @@ from ui.live.readout import readout
 from ui.live.slider import main_slider, steps
 from ui.scores.source import calls_choice, default_scores
 from ui.scores.ways import WAYS, contest_on
-from ui.text import plain
+from ui.text import MEASURED, badge, plain
 from ui.widgets import controls, diagrams
 
 navigation.guard()
@@ -42,28 +43,30 @@ with words:
     scores = default_scores(calls_choice())
     contest = contest_on(scores)
     locked_out = {way: contest.locked_out(way, let_in=let_in.values, among=CROWD) for way in WAYS}
-    sentence = Markup(
-        "On {}, with {:g} impostors in {} let in, the best single system locks out <b>{}</b> customers in "
-        "{}. Adapted to each customer it locks out <b>{}</b>, and seven systems fused and adapted lock out "
-        "<b>{}</b>."
+    sentence = explained(
+        "On {data}, the best single [system] locks out {single} customers in {crowd}. Seven systems, fused "
+        "and adapted to each customer, lock out {adapted} by the paper's method and {auto} by [ours|auto]."
     )
 
     def at(index: int) -> Markup:
-        single, adapted, fused = (locked_out[way][index] for way in (SINGLE, "best_adapted", "adapted"))
-        return sentence.format(scores.name, let_in.values[index], CROWD, single, CROWD, adapted, fused)
+        return sentence.format(
+            data=scores.name,
+            crowd=CROWD,
+            **{way: Markup("<b>{}</b>").format(counts[index]) for way, counts in locked_out.items()},
+        )
 
     readout(at, key="sentence", sweep=let_in)
     controls.presets({})
 with picture:
     rows = {WAYS[way].label: counts for way, counts in locked_out.items()}
-    chart(lockouts_picture(rows, let_in=let_in.values), key="lockouts", height=400, sweep=let_in)
+    chart(lockouts_picture(rows, let_in=let_in.values), key="lockouts", height=420, sweep=let_in)
     st.caption(
         plain(
             f"Real voices of {contest.users} people, over simulated phone lines. Each of seven systems "
             "scores the same calls by their sound, tune or words, and every row is just strict enough to "
             "let in the same number of impostors. Each adapted row learns from the same "
             f"{PAPER_SETTINGS.client_samples} calls by the customer and {PAPER_SETTINGS.impostor_samples} "
-            "by other people."
+            "by other people. Auto also knows how long and how noisy each call is."
         )
     )
 
@@ -80,6 +83,10 @@ with second:
     st.markdown(
         "**Adapted fusion** (P2) starts from one fusion rule for everyone, and adapts it to each user from "
         "a few scores."
+    )
+    readout(
+        Markup("Against the best single system: {}").format(badge(MEASURED)) + html_list(adapting_evidence()),
+        key="adapting",
     )
     diagrams.show(diagrams.ADAPTED_FUSION, key="adapted")
 

@@ -6,7 +6,6 @@ import streamlit as st
 
 from fusion_core.errors import InputError
 from fusion_core.evaluation.conditions import CONDITIONS
-from fusion_core.evaluation.methods import METHODS
 from fusion_core.settings import MAX_SAMPLES, PAPER_SETTINGS, Settings
 from ui import navigation
 from ui.figures.relevance import det_picture
@@ -24,7 +23,8 @@ from ui.widgets.score_uploader import score_uploader
 navigation.guard()
 
 HEIGHT = 272
-OTHER_METHODS = [name for name in METHODS if name not in ("global", "local", "adapted")]
+# The usual rule without personal samples, two simple rivals that get the same ones, and our own.
+OTHER_METHODS = ("logistic", "user_normalised", "best_adapted", "auto")
 
 
 def samples(label: str, key: str, *, most: int, default: int) -> int:
@@ -78,7 +78,10 @@ with pictures:
         upload_notice()
     try:
         scores = scores.under(CONDITIONS[condition])
-        methods = OTHER_METHODS if show_others else []
+        # Auto takes too long to train at every step of a drag, and comes back on release.
+        methods = [
+            name for name in OTHER_METHODS if show_others and not (name == "auto" and settings.dragging())
+        ]
         result = sweeps.swept(scores, relevance, systems=systems, methods=methods, settings=protocol)
     except InputError as error:
         st.error(plain(str(error)))

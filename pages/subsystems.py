@@ -1,4 +1,4 @@
-"""P2's seven subsystems: what each hears, which are worth fusing, and who gains from adaptation."""
+"""P2's seven subsystems: when fusing them pays, which are worth it, who gains, and what each hears."""
 
 import streamlit as st
 
@@ -13,6 +13,7 @@ from ui.scores.source import UPLOAD, current_scores, data_choice, upload_notice
 from ui.text import plain
 from ui.views.subsystems import charts, sentences
 from ui.views.subsystems.listening import listening_section
+from ui.views.subsystems.payoff import payoff_section
 from ui.views.subsystems.study import study_of
 from ui.widgets import controls, settings
 from ui.widgets.score_uploader import score_uploader
@@ -21,7 +22,9 @@ navigation.guard()
 
 CLICKED_USER = "subsystems.clicked_user"
 
-st.title("Do more systems beat the best one?")
+st.title("When does it pay?")
+lead = st.container()
+st.header("Do more systems beat the best one?")
 sentence = st.container()
 side, pictures = st.columns([1, 3.3], gap="medium")
 
@@ -37,8 +40,10 @@ with side:
         navigation.door("your_scores", "See how they were read", data=UPLOAD)
 
 scores, protocol = current_scores(), linked_protocol()
-with pictures:
+with lead:
     upload_notice()
+    payoff_section(scores, protocol)
+with pictures:
     try:
         study = study_of(scores, condition, protocol)
     except InputError as error:

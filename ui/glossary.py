@@ -26,6 +26,12 @@ GLOSSARY = {
     "global fusion": "One fusion rule for everyone, learned from other users' scores.",
     "local fusion": "A fusion rule learned from one user's few scores alone.",
     "adapted fusion": "The global rule, moved toward one user's own scores.",
+    "strict samples": "No personal sample comes from the same recording session, or the same impostor, as "
+    "the call that is tested. That is a bank's real case.",
+    "auto": "Fusion Lab's own method. It allows for systems that overlap and for each call's quality, and "
+    "learns from other users how far to trust personal samples.",
+    "MAP": "Each client's model is adapted from a model of many voices (maximum a posteriori), and not "
+    "trained on a few seconds of their speech alone.",
     "relevance factor": "r: how many of a user's own scores the global rule is worth. 0 is local, ∞ global.",
 }
 

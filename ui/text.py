@@ -1,5 +1,6 @@
 """Numbers and users' own words, made ready for the screen."""
 
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -18,6 +19,14 @@ def percent(rate: float, digits: int = 2) -> str:
 def signed(value: float, digits: int = 2) -> str:
     """A number with its sign, and a true minus."""
     return f"{round(value, digits) + 0.0:+.{digits}f}".replace("-", "−")
+
+
+def change(ratio: float) -> str:
+    """A ratio of error rates in plain words."""
+    if math.isinf(ratio):
+        return "more errors"
+    amount = f"{abs(ratio - 1):.0%}" if abs(ratio - 1) >= 0.005 else "slightly"
+    return f"{amount} {'fewer' if ratio < 1 else 'more'} errors"
 
 
 def plain(text: str) -> str:

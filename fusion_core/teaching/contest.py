@@ -16,7 +16,7 @@ from fusion_core.teaching.call_centre import Business, Month, expected_month
 
 SINGLE = "single"
 # Fusing and adapting, each alone and then together, so that neither takes the credit for the other.
-METHODS_SHOWN = ("global", "best_adapted", "adapted")
+METHODS_SHOWN = ("global", "best_adapted", "adapted", "auto")
 
 
 @dataclass(frozen=True, eq=False)

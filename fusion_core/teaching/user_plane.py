@@ -88,6 +88,15 @@ class Planes:
         margin = _MARGIN * np.where(high > low, high - low, np.ptp(trials.scores, axis=0))
         return cls(trials, settings, dict(sorted(crowds.items())), np.array([low - margin, high + margin]))
 
+    def typical_user(self) -> str:
+        """The user whose gain from adapting is the median, at their first draw of samples."""
+
+        def gain(user: str) -> float:
+            plane = self.plane(user)
+            return float(plane.is_wrong(np.inf).mean() - plane.is_wrong(self.settings.relevance).mean())
+
+        return sorted(self.users, key=gain)[len(self.users) // 2]
+
     def plane(self, user: str, *, draw: int = 0) -> UserPlane:
         """One of `users`. Each value of `draw` picks other personal samples."""
         if user not in self.crowds:

@@ -12,7 +12,7 @@ ANSWERS = {
     sorting: "opposite",
     errors: "sometimes",
     seven: "no",
-    blend: "global",
+    blend: "adapted",
     alike: "harms",
 }
 

@@ -23,8 +23,8 @@ def query(url):
     return parse_qs(urlparse(url).query)
 
 
-def adapted_eer(viewer, key):
-    return re.search(r"Adapted (?:fusion )?([\d.]+%)", viewer.readout(key))[1]
+def fused_eers(viewer, key):
+    return dict(re.findall(r"(Local|Adapted|Global) (?:fusion )?([\d.]+%)", viewer.readout(key)))
 
 
 def test_copy_link_just_after_a_drag_has_the_new_value(visit):
@@ -44,13 +44,13 @@ def test_a_door_just_after_a_drag_has_the_new_value(visit):
 @pytest.mark.parametrize("condition", ["other_chapter", "strict_samples"])
 def test_subsystems_and_relevance_lead_to_each_other_with_the_same_figures(visit, condition):
     viewer = visit(f"subsystems?data=quiet&trials={condition}&systems=MFCC_GMM&systems=PROSODY_GMM")
-    before = adapted_eer(viewer, "tiles")
+    before = fused_eers(viewer, "tiles")
     viewer.click("Open the user who gains most").page.wait_for_url("**/relevance?*")
-    assert adapted_eer(viewer.settle(), "eers") == before
+    assert fused_eers(viewer.settle(), "eers") == before
     viewer.type("Relevance factor", 4).type("Personal client samples", 3)
-    changed = adapted_eer(viewer, "eers")
+    changed = fused_eers(viewer, "eers")
     viewer.click("Which systems, and which users, gain?").page.wait_for_url("**/subsystems?*")
-    assert adapted_eer(viewer.settle(), "tiles") == changed != before
+    assert fused_eers(viewer.settle(), "tiles") == changed != before
 
 
 def test_strict_samples_by_either_name(shown):

@@ -23,7 +23,7 @@ def upload(viewer, data):
     viewer.page.locator("input[type=file]").set_input_files(
         {"name": "mine.csv", "mimeType": "text/csv", "buffer": data}
     )
-    viewer.page.get_by_role("button", name="mine.csv").first.wait_for()
+    viewer.page.wait_for_url("**had=upload")
     return viewer.settle()
 
 
@@ -31,7 +31,7 @@ def test_real_scores_give_the_commands_figures_and_every_chart_follows_the_held_
     scores = default_scores()
     viewer = visit("relevance")
     assert viewer.readout("eers") == tiles(scores.trials, scores.development)
-    assert "Adapted with learned r" in viewer.plot("eer").text_content()
+    assert "Auto fusion" in viewer.plot("eer").text_content()
     before = viewer.traces("det")[-2]["y"]
 
     viewer.hold("Relevance factor", 1)

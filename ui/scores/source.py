@@ -19,17 +19,34 @@ _LABELS = {UPLOAD: "Your upload", NOISY: "Noisy calls", QUIET: "Quiet calls", SI
 _TABLES = ("eval.csv.gz", "dev.csv.gz", "enrol.csv.gz")
 
 
+def run_folder() -> Path:
+    """The multilevel experiment's results: the run given by `--results`, or the shipped one."""
+    return results_folder("multilevel", holding=_TABLES[0])
+
+
+def calls_folder(calls: str) -> Path:
+    return run_folder() / NOISY if calls == NOISY else run_folder()
+
+
+def calls_name(calls: str) -> str:
+    """What a headline calls them."""
+    folder = run_folder()
+    return (
+        f"{calls} LibriSpeech calls" if is_shipped(folder) else f"the {calls} calls of your run {folder.name}"
+    )
+
+
 def kinds_of_call() -> list[str]:
     """Those that the run has, the default first."""
-    return [NOISY, QUIET] if (results_folder("multilevel", holding=_TABLES[0]) / NOISY).is_dir() else [QUIET]
+    return [calls for calls in (NOISY, QUIET) if calls_folder(calls).is_dir()]
 
 
 def default_scores(calls: str | None = None) -> ScoreSet:
-    """The multilevel experiment's scores, from the run given by `--results` or the shipped one."""
+    """The run's scores for one kind of call."""
     calls = calls or kinds_of_call()[0]
     names = [f"{NOISY}/{name}" if calls == NOISY else name for name in _TABLES]
     (folder,) = {results_folder("multilevel", holding=name) for name in names}
-    return _run_scores(folder, calls, *names)
+    return _run_scores(folder, calls_name(calls), *names)
 
 
 def current_data() -> str:
@@ -87,11 +104,9 @@ def _options() -> list[str]:
 
 
 @lru_cache(maxsize=4)
-def _run_scores(folder: Path, calls: str, *names: str) -> ScoreSet:
-    trials, development, enrolment = (_read(folder, name) for name in names)
-    if is_shipped(folder):
-        return ScoreSet(f"{calls} LibriSpeech calls", "shipped", trials, development, enrolment)
-    return ScoreSet(f"the {calls} calls of your run {folder.name}", "results", trials, development, enrolment)
+def _run_scores(folder: Path, name: str, *files: str) -> ScoreSet:
+    trials, development, enrolment = (_read(folder, file) for file in files)
+    return ScoreSet(name, "shipped" if is_shipped(folder) else "results", trials, development, enrolment)
 
 
 def _read(folder: Path, name: str) -> Reading:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from fusion_core.reporting.figures.base import LOOKS, OTHER_COLOURS, Look
+from fusion_core.reporting.figures.det import method_look
 from fusion_core.teaching.contest import SINGLE, Contest
 from ui.scores.score_set import ScoreSet
 
@@ -11,6 +12,7 @@ WAYS = {
     "global": replace(LOOKS["global"], label="Seven systems fused"),
     "best_adapted": Look("The best one, adapted to each customer", OTHER_COLOURS[4]),
     "adapted": replace(LOOKS["adapted"], label="Seven fused and adapted"),
+    "auto": replace(method_look("auto"), label="The same, by our own method (auto)"),
 }
 
 

@@ -15,7 +15,7 @@ def _picture(stage: Stage) -> Working:
     difference = sweeps.DIFFERENCE
     if stage.revealed:
         with stage.second:
-            difference = sweeps.difference_slider()
+            difference = sweeps.difference_slider(default=0)
     scores = sweeps.simulated_scores(difference)
     result = sweeps.swept(scores, relevance)
     sentences.eer_sentence(result, relevance, data=scores.name, source=SIMULATED)
@@ -28,12 +28,14 @@ def _picture(stage: Stage) -> Working:
 
 
 def _answer() -> Answer:
-    _, adapted, crowd = sweeps.swept(sweeps.simulated_scores(0.0), PAPER_AND_ENDS).eers
+    result = sweeps.swept(sweeps.simulated_scores(0.0), PAPER_AND_ENDS, methods=["auto"])
+    _, adapted, crowd = result.eers
     reason = explained(
-        "Drag the users together, and the dip goes. With nothing to adapt to, a few personal samples add "
-        "only noise: r = 1 gives {}, and [global fusion] {}. So the best [relevance factor] is a fact "
-        "about your users, and should be learned from development users. {}"
-    ).format(percent(adapted, 1), percent(crowd, 1), badge(SIMULATED))
+        "Here the users are all alike, and the dip has gone: drag them apart to bring it back. With "
+        "nothing to adapt to, a few personal samples add only noise: r = 1 gives {}, and [global fusion] "
+        "{}. So how far to trust them should be learned from other users. [Auto|auto] does that, and gives "
+        "{}. {}"
+    ).format(*(percent(rate, 1) for rate in (adapted, crowd, result.method_eers["auto"])), badge(SIMULATED))
     return Answer("helps" if adapted < crowd else "harms" if adapted > crowd else "same", reason)
 
 

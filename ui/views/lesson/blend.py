@@ -27,12 +27,16 @@ def _picture(stage: Stage) -> Working:
             relevance = sweeps.relevance_slider()
         with stage.second:
             draw = redraw_button()
-    everyone = sweeps.planes(default_scores(), PAIR)
-    plane = everyone.plane(everyone.users[0], draw=draw)
+    scores = default_scores()
+    everyone = sweeps.planes(scores, PAIR)
+    plane = everyone.plane(scores.cached("typical user", everyone.typical_user), draw=draw)
     if stage.revealed:
+        sentences.eer_tiles(
+            sweeps.swept(scores, relevance, systems=PAIR), relevance, note="EER over all users"
+        )
         sentences.plane_sentence(plane, relevance)
     picture = plane_picture(plane, relevance.values if stage.revealed else (), source=MEASURED)
-    chart(picture, key="plane", height=HEIGHT - 40 * stage.revealed, sweep=relevance)
+    chart(picture, key="plane", height=HEIGHT - 110 * stage.revealed, sweep=relevance)
     return Working(
         lambda: sentences.equations(plane, PAPER_SETTINGS, relevance.value),
         "relevance",
@@ -54,27 +58,28 @@ def _answer() -> Answer:
     theirs = paper_tables()["ALL5"][ALL_PER_LEVEL, "1234"]
     reason = explained(
         "For one user it can go either way: redraw the samples, and the [local|local fusion] line jumps "
-        "about. P2 blends it with the [global|global fusion] rule, and this [adapted|adapted fusion] line is "
-        "steadier. Over all our {} users, the [equal error rate] is {} local, {} adapted and {} global. {} "
-        "On P2's calls, with seven systems, it was {}, {} and {}. {}"
+        "about. The paper blends it with the [global|global fusion] rule, and this [adapted|adapted "
+        "fusion] line is steadier. Over all {} users of our {}, the [equal error rate] is {} local, {} "
+        "adapted and {} global. {} On the paper's calls, with seven systems, it was {}, {} and {}. {}"
     ).format(
         result.users,
+        default_scores().name,
         *(percent(ours[rule], 1) for rule in _RULES),
         badge(MEASURED),
         *(percent(theirs[rule], 1) for rule in _RULES),
         badge(PAPER),
     )
-    return Answer("global" if ours["global"] <= ours["local"] else "local", reason)
+    return Answer(min(ours, key=ours.__getitem__), reason)
 
 
 STEP = Step(
     title="The crowd, or four samples of you?",
-    setting="Each dot is a call to one user's account, scored by two [systems|system]: its spectrum across, "
-    "and its tune up. A fusion rule is a line between accept and reject. We can learn it from thousands of "
+    setting="Each dot is a call to a typical user's account, scored by two [systems|system]: its spectrum "
+    "across, and its tune up. A fusion rule is a line between accept and reject. We can learn it from "
     f"other people's calls, or from this user's own {PAPER_SETTINGS.client_samples} client and "
     f"{PAPER_SETTINGS.impostor_samples} impostor samples, the large marks.",
-    question="Over many users, which rule makes fewer mistakes?",
-    options={"global": "The crowd's", "local": "The user's own"},
+    question="Over many users, which rule makes the fewest mistakes?",
+    options={"global": "The crowd's", "local": "The user's own", "adapted": "A blend of the two"},
     picture=_picture,
     answer=_answer,
     code=[adaptation_coefficient, adapt_gaussian],

@@ -27,11 +27,11 @@ def _answer() -> Answer:
     theirs = paper[ALL_PER_LEVEL, "1234"]["global"], best_individual(paper)
     ours = study.fused_eers(study.shares.trials.systems)["global"], study.system_eers[study.best_system]
     reason = explained(
-        "In P2's Table 1, all seven give {}, and the best alone {}. {} Ours give {} against {}. {} The rule "
-        "treats the systems as independent, so two that hear the same thing are counted twice, and it treats "
-        "all users as alike. Untick some systems: can you do better?"
-    ).format(*map(percent, theirs), badge(PAPER), *map(percent, ours), badge(MEASURED))
-    return Answer("yes" if all(fused < best for fused, best in (theirs, ours)) else "no", reason)
+        "On {}, all seven give {}, and the best alone {}. {} In the paper's Table 1 it is {} against {}. "
+        "{} The rule treats the systems as independent, so two that hear the same thing are counted twice, "
+        "and it treats all users as alike. Untick some systems: can you do better?"
+    ).format(study.name, *map(percent, ours), badge(MEASURED), *map(percent, theirs), badge(PAPER))
+    return Answer("yes" if ours[0] < ours[1] else "no", reason)
 
 
 STEP = Step(
@@ -40,8 +40,8 @@ STEP = Step(
     "to the same call: two to its spectrum (MFCC), two to its speech sounds (PHONE), two to its tune "
     "(PROSODY) and one to its words. Each bar is one system's [equal error rate]. We fuse them with "
     "[one rule for all users|global fusion].",
-    question="Do all seven together beat the best one alone?",
-    options={"yes": "Yes, more evidence helps", "no": "Not necessarily"},
+    question="On these calls, do all seven together beat the best one alone?",
+    options={"yes": "Yes, they do", "no": "No, they do not"},
     picture=_picture,
     answer=_answer,
     code=[fused_score, Gaussian.log_density],

@@ -19,7 +19,7 @@ from ui.glossary import explained
 from ui.live.readout import readout
 from ui.live.slider import Sweep
 from ui.scores.score_set import ScoreSet
-from ui.text import Tile, badge, percent, plain, tiles
+from ui.text import Tile, badge, change, percent, plain, tiles
 
 _SENTENCE = explained(
     "On {data}, at [r|relevance factor] = {r}, [adapted fusion] has an [equal error rate] of {eer}: "
@@ -48,11 +48,11 @@ def eer_sentence(result: RelevanceSweep, relevance: Sweep, *, data: str, source:
     readout(sentence, key="sentence", sweep=relevance)
 
 
-def eer_tiles(result: RelevanceSweep, relevance: Sweep) -> None:
+def eer_tiles(result: RelevanceSweep, relevance: Sweep, *, note: str = "") -> None:
     def row(index: int) -> Markup:
         places = {"local": 0, "adapted": index, "global": -1}
         return tiles(
-            Tile(LOOKS[name].label, percent(result.eers[at]), colour=LOOKS[name].colour)
+            Tile(LOOKS[name].label, percent(result.eers[at]), note, LOOKS[name].colour)
             for name, at in places.items()
         )
 
@@ -144,7 +144,7 @@ def reading_guide(result: RelevanceSweep, scores: ScoreSet, settings: Settings) 
         "A small gap between two lines can be noise: the intervals above tell.",
         "The thin grey DET curves are the single systems.",
         f"The lowest point of the curve, at r = {relevance_text(result.best_relevance)}, is found on "
-        "these very trials and so flatters itself; the learned r does not.",
+        "these very trials and so flatters itself. Auto does not: it makes every choice on other users.",
     ]
     if tested < result.given_trials:
         sentences.append(
@@ -157,8 +157,4 @@ def reading_guide(result: RelevanceSweep, scores: ScoreSet, settings: Settings) 
 def _against(rate: float, other: float) -> str:
     if rate == other:
         return "as many errors as"
-    if rate >= 2 * other:
-        return f"{rate / other:.1f} times the errors of" if other else "more errors than"
-    change = abs(rate / other - 1)
-    amount = f"{change:.0%}" if change >= 0.005 else "slightly"
-    return f"{amount} {'fewer' if rate < other else 'more'} errors than"
+    return f"{change(rate / other if other else math.inf)} than"

@@ -38,12 +38,12 @@ def eer_chart(result: RelevanceSweep, relevance: Sweep, *, source: str, height: 
     chart(picture, key="eer", height=height, sweep=relevance, on_click=on_click)
 
 
-def difference_slider() -> float:
+def difference_slider(default: float = DIFFERENCE) -> float:
     return slider(
         "How much users differ",
         key="difference",
         positions=steps(0, 0.9, 0.02),
-        default=DIFFERENCE,
+        default=default,
         ends=("All alike", "Each their own"),
     )
 
