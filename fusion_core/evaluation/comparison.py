@@ -143,12 +143,3 @@ def _histogram(scores: SortedScores) -> Histogram:
         np.diff(each.searchsorted(edges[1:-1]), prepend=0, append=len(each)) / len(each) for each in classes
     )
     return Histogram(edges, *shares)
-
-
-def __getattr__(name: str) -> object:
-    """Goes once every caller imports `evaluate` from `fusion_core.assessment`."""
-    if name != "evaluate":
-        raise AttributeError(name)
-    from fusion_core.assessment import evaluate
-
-    return evaluate

@@ -2,7 +2,7 @@
 
     fused score = weights · (linear, curved, levels) + offset + personal_weight · shift
 
-`linear` is logistic fusion, `curved` is logistic fusion of warped scores with a bend in each, and `levels`
+`linear` is logistic fusion, `curved` is logistic fusion of warped scores along a bent line, and `levels`
 is the log-likelihood ratio of two `LevelModel`s. `shift` is how far the user's samples move `levels`, and is
 0 without them. A fitted rule is plain numbers. `evaluation.auto_training` chooses its weights.
 """
@@ -35,8 +35,11 @@ class Calls:
 
     @property
     def curved_terms(self) -> Floats:
-        """The bend lies where the classes meet, so a system's low scores may count for less than its high."""
-        return np.hstack([self.warped, np.abs(self.warped), self.quality])
+        """Each system bends where the classes meet, and a standard deviation to either side.
+
+        So its low scores may count for less than its high ones, and its wild ones for less than either.
+        """
+        return np.hstack([self.warped, np.abs(self.warped), self.warped.clip(-1, 1), self.quality])
 
 
 @dataclass(frozen=True, eq=False)

@@ -82,6 +82,17 @@ def test_skewed_bounded_and_whole_number_scores_with_failed_captures():
     assert found["auto"] < 0.9 * min(found["logistic"], found["global"])
 
 
+def test_wild_scores_do_not_make_it_worse_than_one_system():
+    def wild(table):
+        return replace(
+            table, scores=table.scores + 0.5 * np.random.default_rng(0).standard_cauchy(table.scores.shape)
+        )
+
+    run = fused(*map(wild, study()))
+    best, is_client = run.trials.scores[:, 0], run.trials.is_client
+    assert rates(run)["auto"] < 0.95 * eer(client=best[is_client], impostor=best[~is_client])
+
+
 def test_the_tested_calls_own_sitting_is_never_read():
     trials, development = study(user=0.3, sitting=0.3)
     trials = replace(trials, ids={**trials.ids, "probe": pd.Categorical(np.arange(len(trials)))})
@@ -115,6 +126,7 @@ def test_cross_validation_sets_the_weights_from_users_that_each_fit_has_not_met(
         for share in (0, 0.2)
     )
     assert len(met) == 12
+    assert failing.blend.weights.min() >= 0
     assert failing.blend.weights[1] > plain.blend.weights[1] + 0.2
     assert plain.personal_weight > AutoRule.personal_weight + 0.1
 
