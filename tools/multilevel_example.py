@@ -1,10 +1,12 @@
 """What each level hears in one example clip: `python -m tools.multilevel_example`."""
 
 import json
+from typing import Any
 
 import numpy as np
 import soundfile
 
+from fusion_core.arrays import Floats
 from fusion_core.audio.decoding import read_recording
 from fusion_core.audio.features import mel_energies
 from fusion_core.audio.handsets import phone_line
@@ -21,6 +23,16 @@ CLIP, HANDSET = SAME_VOICE[0], "el1"
 def main() -> None:
     """Write data/multilevel/example.json, and example.mp3 with the very audio that was heard."""
     require_extra()
+    example, samples = heard_example()
+    folder = DATA_FOLDER / "multilevel"
+    (folder / "example.json").write_text(json.dumps(example, separators=(",", ":")) + "\n", "utf-8")
+    soundfile.write(
+        folder / "example.mp3", with_peak(samples), RATE, bitrate_mode="CONSTANT", compression_level=0.7
+    )
+
+
+def heard_example() -> tuple[dict[str, Any], Floats]:
+    """Plain values for JSON, and the samples that they describe."""
     samples = phone_line(read_recording(CLIP.path), HANDSET)
     speech = listen(samples, name=CLIP.name)
     spectrum = 10 * np.log10(mel_energies(samples, FEATURES))
@@ -38,11 +50,7 @@ def main() -> None:
         "phones": _spoken(speech.phones),
         "words": _spoken(speech.words),
     }
-    folder = DATA_FOLDER / "multilevel"
-    (folder / "example.json").write_text(json.dumps(example, separators=(",", ":")) + "\n", "utf-8")
-    soundfile.write(
-        folder / "example.mp3", with_peak(samples), RATE, bitrate_mode="CONSTANT", compression_level=0.7
-    )
+    return example, samples
 
 
 def _spoken(tokens: Tokens) -> list[tuple[str, int, int]]:

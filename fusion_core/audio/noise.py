@@ -25,6 +25,6 @@ def with_babble(samples: Floats, voices: Sequence[Floats], *, signal_to_noise_db
 def estimated_snr(frame_powers: Floats) -> float:
     """The signal-to-noise ratio in dB, as the mean of (T,) powers over their level in the pauses.
 
-    Babble has lulls of its own, so the estimate ranks noisy calls well but is higher than their true ratio.
+    Babble has lulls of its own, so the estimate is rough, and higher than the true ratio.
     """
     return float(10 * np.log10(frame_powers.mean() / np.quantile(frame_powers, _PAUSE_SHARE)))

@@ -25,6 +25,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="where the results go; an interrupted run resumes when given the same folder",
     )
+    parser.epilog = (
+        "Features of the voices wait in your cache folder while a run lasts, and are then deleted. To keep "
+        "them for quick reruns, name a folder in the environment variable FUSION_LAB_KEEP_CACHE."
+    )
     parser.add_argument("--seed", type=int, default=0, help="fixes every random choice (default: 0)")
 
 

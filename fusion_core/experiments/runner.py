@@ -89,6 +89,8 @@ class Runner:
                 processes,
                 return_as="generator",
                 max_nbytes=None,
+                # Cached items are so quick that a resumed run would hand out the rest in hundreds.
+                batch_size=1,
                 initializer=_follow_parent,
                 initargs=_lifeline()[:1],
             )(joblib.delayed(self._cached.call_and_shelve)(step, function, item, shared) for item in items)

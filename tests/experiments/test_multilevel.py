@@ -135,7 +135,7 @@ def test_the_summary_is_what_the_saved_tables_give(results, noisy):
 def test_a_small_corpus_gets_what_it_can_support_and_a_word_on_the_rest(small_run):
     _, out, text = small_run
     summary = read_summary(out)
-    assert summary["conditions"]["all5"]["eer"]["MFCC_GMM"] < 0.3
+    assert read_summary(out / "zt_norm")["conditions"]["all5"]["eer"]["MFCC_GMM"] < 0.25
     assert "0-silent.wav is silent" in summary["skipped"][0]
     assert set(summary["not_measured"]) == {"other_chapter", "strict_samples"}
     assert "Noisy calls. Other chapter: not measured" in text

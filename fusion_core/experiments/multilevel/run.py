@@ -1,6 +1,7 @@
 """P2's experiment (section 4) on any corpus: `fusion-lab experiment multilevel`."""
 
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -48,9 +49,12 @@ def run(corpus: Path, out: Path, *, seed: int = 0) -> str:
 
 def _remove_earlier_run(out: Path) -> None:
     """Its noisy tables would pass for those of a run that has none."""
-    for folder in (out / variant.subfolder for variant in VARIANTS):
+    for folder in (out / variant.subfolder for variant in reversed(VARIANTS)):
         for path in (folder / SUMMARY_FILE, *(table_path(folder, name) for name in TABLES)):
             path.unlink(missing_ok=True)
+        if folder != out:
+            with suppress(OSError):
+                folder.rmdir()
 
 
 def _uses(protocol: SidePlan) -> list[Use]:
