@@ -39,6 +39,11 @@ def upload(viewer, files):
     return viewer.settle()
 
 
+def reads(viewer, key, text):
+    """Wait until a readout has this text. On a busy machine it can come after the page has gone quiet."""
+    viewer.page.locator(f'.live-readout[data-name="{key}"]').filter(has_text=text).wait_for()
+
+
 def download(viewer, label):
     with viewer.page.expect_download() as started:
         viewer.page.get_by_role("button", name=label).click()
@@ -131,29 +136,27 @@ def shows(viewer, text):
 
 def test_a_mended_file_replaces_the_faulty_one_unless_both_are_wanted(visit):
     viewer = upload(visit("your_scores"), {"lab.csv": lab(["#VALUE!", "", *SCORES[1][2:]])})
-    assert "b has no score in lab.csv, rows 2, 3." in viewer.readout("reading")
+    reads(viewer, "reading", "b has no score in lab.csv, rows 2, 3.")
     shows(upload(viewer, {"lab.csv": lab()}), "replaced the earlier file")
-    assert "150 client and 450 impostor trials. Users: 10. Systems: a, b." in viewer.readout("reading")
-    assert viewer.readout("conclusion").startswith("On lab.csv: ")
-    assert "Systems: lab (1) a, lab (1) b, lab (2) a, lab (2) b." in viewer.click("Keep both").readout(
-        "reading"
-    )
+    reads(viewer, "reading", "150 client and 450 impostor trials. Users: 10. Systems: a, b.")
+    reads(viewer, "conclusion", "On lab.csv: ")
+    reads(viewer.click("Keep both"), "reading", "Systems: lab (1) a, lab (1) b, lab (2) a, lab (2) b.")
 
     viewer.page.reload()
     shows(viewer, "These are not your scores")
     for headline in ("sentence", "figures", "conclusion"):
-        assert default_scores().name in viewer.readout(headline)
+        reads(viewer, headline, default_scores().name)
 
 
 def test_an_error_names_the_file_to_remove_and_a_double_click_removes_only_that(visit):
     files = {"bad.txt": [*kaldi(SCORES[1]), "user1"], "gmm.txt": kaldi(SCORES[0]), "trials": KEY}
     viewer = upload(visit("your_scores"), files)
-    assert "remove bad.txt" in viewer.text()
+    shows(viewer, "remove bad.txt")
     box = viewer.page.locator("[class*=st-key-score_remove]").get_by_text("bad.txt").first.bounding_box()
     for _ in range(2):
         viewer.page.mouse.click(box["x"] + 5, box["y"] + 5)
         viewer.settle()
-    assert "Systems: gmm." in viewer.readout("reading")
+    reads(viewer, "reading", "Systems: gmm.")
 
 
 def test_development_scores_survive_another_upload_a_question_and_unticking(visit):
@@ -171,7 +174,7 @@ def test_development_scores_survive_another_upload_a_question_and_unticking(visi
     upload(viewer, {"lab.csv": lab()})
     held[0].continue_()
     shows(viewer, "old is a").click("old is a")
-    assert "old is taken to be the system a." in viewer.readout("reading")
+    reads(viewer, "reading", "old is taken to be the system a.")
 
     tick = viewer.page.locator("[class*=st-key-score_correction][class*=systems]").get_by_text(
         "a", exact=True
@@ -179,7 +182,7 @@ def test_development_scores_survive_another_upload_a_question_and_unticking(visi
     tick.click()
     shows(viewer, "There are no scores of b")
     tick.click()
-    assert "old is taken to be the system a." in shows(viewer, "What is best").readout("reading")
+    reads(shows(viewer, "What is best"), "reading", "old is taken to be the system a.")
 
 
 @pytest.mark.parametrize(
@@ -199,7 +202,7 @@ def test_a_question_is_answered_with_a_click(visit, case, answer, figure):
     viewer = upload(
         visit("your_scores"), {path.name: [path.read_text()] for path in sorted(folder.iterdir())}
     )
-    assert figure in viewer.click(answer).readout("figures")
+    reads(viewer.click(answer), "figures", figure)
 
 
 def test_the_door_to_relevance_keeps_the_data_and_the_settings(visit):
@@ -212,4 +215,4 @@ def test_the_door_to_relevance_keeps_the_data_and_the_settings(visit):
     viewer.page.wait_for_url("**client_samples=2**")
     viewer.settle().click("Move the relevance factor on these scores")
     viewer.page.wait_for_url("**/relevance?*clients=2**")
-    assert default_scores().name in viewer.settle().readout("sentence")
+    reads(viewer.settle(), "sentence", default_scores().name)

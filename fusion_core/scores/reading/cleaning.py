@@ -119,7 +119,8 @@ def _splits_a_person(rows: FileRows, users: pa.DictionaryArray) -> bool:
     probe_users = user_of[as_enrolment[probes.indices.to_numpy()]]
     known = (rows.labels == CLIENT) & (probe_users >= 0)
     # Most, so that a few wrong labels do not decide it.
-    return 2 * np.count_nonzero(known & (probe_users != users.indices.to_numpy())) > np.count_nonzero(known)
+    split = known & (probe_users != users.indices.to_numpy())
+    return bool(2 * split.sum() > known.sum())
 
 
 def _finite(scores: Floats, system: str, notes: list[str]) -> Floats:

@@ -125,8 +125,8 @@ def _by_header(table: Table, contents: Sequence[Contents], named: Sequence[str])
         and not any(contents[i].fractions or named[i] for i in whole)
         and any(c.fractions for c in contents)
     ):
-        user = {} if _CLAIMS & set(roles) else {whole[0]: "user"}
-        return [roles, _with(roles, dict.fromkeys(whole, "ignore") | user)]
+        as_user = {} if _CLAIMS & set(roles) else {whole[0]: "user"}
+        return [roles, _with(roles, dict.fromkeys(whole, "ignore") | as_user)]
     # "Models" that the users share may be systems, which must not be pooled.
     if set(roles) >= _CLAIMS and "system" not in roles and roles.count("score") == 1:
         model, user = roles.index("enrolment"), roles.index("user")
