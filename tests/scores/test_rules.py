@@ -236,3 +236,9 @@ def test_models_and_probes_that_are_both_numbered_from_one_keep_their_users():
 def test_names_pair_only_where_they_settle_it(ours, theirs, expected):
     pairs = pair_names(ours.split(), theirs.split())
     assert pairs == dict(zip(ours.split(), expected.split(), strict=False))
+
+
+def test_one_id_a_trial_gives_no_users():
+    reading = read_scores(named("a", [f"clip{n},{n % 2},{n}.5" for n in range(8)]))
+    assert "user" not in reading.trials.ids
+    assert reading.notes[0].startswith("The users are unknown")
