@@ -32,9 +32,7 @@ _CLICK_AGAIN_WHEN_REDRAWN = """([x, y]) => new Promise((done) => {
 def upload(viewer, role, files):
     viewer.page.locator('input[type="file"]').nth(ROLES.index(role)).set_input_files(files)
     last = files[-1]["name"] if isinstance(files[-1], dict) else files[-1].name
-    viewer.page.locator('[data-testid="stButton"], [data-testid="stAlert"]').filter(
-        has_text=last[-12:]
-    ).first.wait_for()
+    removers(viewer).filter(has_text=last).first.wait_for()
     return viewer.settle()
 
 

@@ -27,7 +27,8 @@ def recorders() -> None:
     for role, column in zip(ROLES, st.columns(len(ROLES)), strict=True):
         with column:
             _inputs(voices, role)
-            _contents(voices, role)
+            with st.container(gap="xsmall"):
+                _contents(voices, role)
     caption, button = st.columns([3.4, 1], vertical_alignment="center")
     caption.caption(
         "Recordings stay in this server's memory, for you alone, and are never saved. "
