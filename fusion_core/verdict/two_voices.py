@@ -18,6 +18,8 @@ from fusion_core.verdict.likeness import Profile
 
 # Where a split's features hold the suspect's cosines with the client. The rest's come last.
 SUSPECT_CLOSENESS = slice(-4, -2)
+# The feature that is only the weight for the length of the sides.
+_SIZE = 4
 _BLOCK_FRAMES = 50
 _LEAST_SIDE = 2
 # Long speech is sampled evenly, so that the work stays small and the evidence within the range that was
@@ -76,7 +78,9 @@ class VoiceGates:
         gate, splits = self.matched if matched else self.alone, split(blocks, matched)
         if not gate.hears_two(splits.features):
             return {}
-        best = (splits.features @ gate.weights).argmax()
+        log_odds = splits.features @ gate.weights
+        # Without a client to go by, the odds favour even splits, which would name innocent recordings too.
+        best = (log_odds if matched else (log_odds - gate.weights[-1]) / splits.features[:, _SIZE]).argmax()
         places = np.arange(len(blocks.sources))
         is_suspect = ((splits.starts[best] <= places) & (places < splits.ends[best])) ^ splits.is_outside[
             best
