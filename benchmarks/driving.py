@@ -17,12 +17,21 @@ if TYPE_CHECKING:
 APP = (sys.executable, "-m", "streamlit", "run", str(Path(__file__).parents[1] / "app.py"))
 COMMAND = (sys.executable, "-m", "fusion_core.cli")
 PATIENCE_MS = 90_000
+# On a busy machine a page looks idle for a while after asking for a run. Not every message is answered.
+_NOTE_QUESTIONS = """{
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (message) {
+    window.answerDue = performance.now() + 10000;
+    this.addEventListener('message', () => (window.answerDue = 0), { once: true });
+    send.call(this, message);
+  };
+}"""
 _QUIET_FOR = """(ms) => new Promise((done) => {
   let since = performance.now();
   const timer = setInterval(() => {
     const app = document.querySelector('[data-testid=stApp]');
     const undrawn = [...document.querySelectorAll('.live-chart:not([data-value])')];
-    const idle = app?.dataset.testScriptState === 'notRunning';
+    const idle = app?.dataset.testScriptState === 'notRunning' && !(window.answerDue > performance.now());
     const ready = idle && document.querySelector('.live-acknowledge');
     if (!ready || undrawn.some((chart) => chart.clientWidth)) since = performance.now();
     if (performance.now() - since > ms) { clearInterval(timer); done(true); }
@@ -91,6 +100,7 @@ class Viewer:
             **options,
         )
         self.page.set_default_timeout(PATIENCE_MS)
+        self.page.add_init_script(_NOTE_QUESTIONS)
         self._faults: list[str] = []
         self.page.on("pageerror", lambda error: self._faults.append(str(error)))
         self.page.on("request", lambda request: self._note_request(request.url))

@@ -28,6 +28,7 @@ ORDER = [
         "teaching",
         "verdict",
         "reporting",
+        "trained",
         "assessment",
         "verification",
         "experiments",
