@@ -15,7 +15,8 @@ class Settings:
 
     Each trial is fused `draws` times, each time with fresh personal samples of its user. With
     `strict_samples`, none comes from the trial's own chapter or impostor. `client_prior` and the two
-    costs define the detection cost.
+    costs define the detection cost. Where there are spoofs, `spoof_share` is their share of the calls that
+    are not a client's. Its default is ASVspoof 5's.
     """
 
     relevance: float = 1.0
@@ -27,6 +28,7 @@ class Settings:
     client_prior: float = 0.01
     miss_cost: float = 1.0
     false_accept_cost: float = 1.0
+    spoof_share: float = 0.05 / 0.0595
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -44,6 +46,7 @@ class Settings:
             ("client prior", p := self.client_prior, 0 < p < 1, "a fraction between 0 and 1: 1% is 0.01"),
             ("cost of a miss", c := self.miss_cost, 0 < c < math.inf, "a positive number"),
             ("cost of a false accept", c := self.false_accept_cost, 0 < c < math.inf, "a positive number"),
+            ("share of spoofs", p := self.spoof_share, 0 < p < 1, "a fraction between 0 and 1: half is 0.5"),
             ("seed", self.seed, self.seed >= 0, "a whole number, 0 or more"),
         ):
             if not is_valid:
@@ -51,3 +54,5 @@ class Settings:
 
 
 PAPER_SETTINGS = Settings()
+# The a-DCF of ASVspoof 5: priors of 0.9405, 0.0095 and 0.05 for clients, impostors and spoofs.
+ASVSPOOF5_SETTINGS = Settings(client_prior=0.9405, false_accept_cost=10.0)

@@ -17,8 +17,13 @@ from fusion_core.scores.trials import Trials
 
 def write_scores(trials: Trials) -> bytes:
     """The ids, the label, the qualities and a column a system, in UTF-8, with every digit of each score."""
+    real, spoofs, trials = len(trials), trials.spoofs, trials.pooled()
     columns = {role: _text_cells(trials.ids[role]) for role in ID_ROLES if role in trials.ids}
     columns["label"] = pc.if_else(trials.is_client, "client", "impostor")
+    if spoofs:
+        columns["label"] = pa.chunked_array([columns["label"][:real], pa.repeat("spoof", len(spoofs))])
+        if "attack" in spoofs.ids:
+            columns["attack"] = pa.chunked_array([pa.repeat("", real), _text_cells(spoofs.ids["attack"])])
     prefix, quality_prefix = PREFIXES.values() if _could_be_misread(trials) else ("", "")
     columns |= {quality_prefix + name: column for name, column in trials.quality.items()}
     columns |= {prefix + name: scores for name, scores in zip(trials.systems, trials.scores.T, strict=True)}

@@ -9,11 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fusion_core.arrays import Floats
-from fusion_core.scores.reading.description import Answer, ReadingError
+from fusion_core.scores.reading.description import SPOOFS, Answer, ReadingError
 from fusion_core.scores.reading.rows import FileRows, users_of
 from fusion_core.scores.reading.values import CLIENT, SPOOF, UNLABELLED
 
-SPOOFS = "spoof trials, a third class"
 # Past this a variance overflows. Tools write the largest float for a comparison that failed.
 _AS_GOOD_AS_INFINITE = 1e100
 _FEWEST_ROWS_FOR_A_PLACEHOLDER = 20
@@ -84,6 +83,29 @@ def usable_trials(
     rows = rows.take(keep)
     scores = [_finite(column, name, notes) for name, column in zip(rows.systems, rows.scores, strict=True)]
     return replace(rows, scores=tuple(scores))
+
+
+def usable_spoofs(rows: FileRows, real: FileRows, notes: list[str]) -> FileRows:
+    """The spoofs among `rows` that every system scored. `real` is what `usable_trials` kept."""
+    spoofs = rows.take(np.asarray(rows.labels) == SPOOF)
+    is_scored = ~np.any([np.isnan(column) for column in spoofs.scores], axis=0)
+    if not is_scored.all():
+        notes.append(f"{(~is_scored).sum():,} of the spoofs lack a score, and are not measured.")
+    if not len(spoofs := spoofs.take(is_scored)):
+        return spoofs
+    scores = [
+        _finite(np.concatenate([others, own]), f"{name}, among the spoofs,", notes)[len(others) :]
+        for name, own, others in zip(rows.systems, spoofs.scores, real.scores, strict=True)
+    ]
+    return replace(spoofs, scores=tuple(scores))
+
+
+def with_users_like(spoofs: FileRows, real: FileRows) -> FileRows:
+    """The spoofs with the ids that `with_users` gave the real trials."""
+    ids = dict(spoofs.ids)
+    if "user" in real.ids and "user" not in ids:
+        ids["user"] = users_of(ids["enrolment"])
+    return replace(spoofs, ids={role: ids[role] for role in ids if role in real.ids})
 
 
 def with_users(rows: FileRows, notes: list[str]) -> FileRows:

@@ -11,6 +11,7 @@ from fusion_core.scores.reading.layouts import ROLES, SCORE_ROLES, TABLE, Layout
 from fusion_core.scores.reading.recognition import possible_layouts
 from fusion_core.scores.trials import Trials
 
+SPOOFS = "spoof trials, a third class"
 _PREVIEW_ROWS = 3
 _HOW_TO_CORRECT = "Give each column its role, or add a header such as user,probe,label,score."
 
@@ -126,7 +127,8 @@ class FileSummary:
 class Reading:
     """The trials, and how they came from the files.
 
-    `left_out` counts rows by the reason. `all_systems` includes the systems that were not asked for.
+    `left_out` counts the rows that are not among the trials, by the reason: the spoofs too, which are in
+    `trials.spoofs`. `all_systems` includes the systems that were not asked for.
     """
 
     trials: Trials
@@ -147,4 +149,5 @@ class Reading:
 
     def remarks(self) -> list[str]:
         """What was left out or changed."""
-        return [*(f"Left out: {count:,} {reason}." for reason, count in self.left_out.items()), *self.notes]
+        lost = ((reason, count) for reason, count in self.left_out.items() if reason != SPOOFS)
+        return [*(f"Left out: {count:,} {reason}." for reason, count in lost), *self.notes]

@@ -82,9 +82,7 @@ def _read_to_match(files: Sequence[Source], main: Reading, corrections: Correcti
     matches = [
         f"{theirs} is taken to be the system {name}." for name, theirs in wanted.items() if name != theirs
     ]
-    return replace(
-        reading, trials=replace(reading.trials, systems=tuple(wanted)), notes=(*reading.notes, *matches)
-    )
+    return replace(reading, trials=reading.trials.renamed(list(wanted)), notes=(*reading.notes, *matches))
 
 
 def _paired_systems(main: Reading, other: Reading, told: Mapping[str, str]) -> dict[str, str]:

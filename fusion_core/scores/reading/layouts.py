@@ -116,6 +116,9 @@ COLUMN_NAMES = {
     "attempt repetition level0 unnamed01 " + " ".join(DECISIONS),
 }
 
+# Beside labels that mark the spoofs, these name the kind of spoof.
+ATTACK_NAMES = ("attack", "attacks", "attackid", "attacktype", "attacklabel", "attackname", "spooftype")
+
 # These can name nothing but labels, whatever their cells hold.
 CERTAIN_LABEL_NAMES = ("label", "targettype", "sasvlabel")
 

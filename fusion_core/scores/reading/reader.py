@@ -41,7 +41,7 @@ def read_scores(
     `key` holds the labels if the scores have none; it can also be one of `files`. `systems` keeps only
     those systems. `columns` overrules the reader with a role for each column (see `layouts.ROLES`): one
     list for all the score files, or a list by any file's name or path. `flip` names the systems whose sign
-    to reverse. With `include_spoofs`, spoof trials count as impostors.
+    to reverse. Spoofs are a third class, in `trials.spoofs`; with `include_spoofs` they count as impostors.
 
     >>> import io
     >>> reading = read_scores(io.BytesIO(b"user;label;gmm\\nann;client;1,5\\nann;impostor;-0,5"))
@@ -76,7 +76,11 @@ def read_scores(
     notes += [f"The sign of {name} was reversed, as you asked." for name in chosen if name in flip]
     joined = replace(joined, systems=tuple(chosen), scores=tuple(signed))
     usable = cleaning.usable_trials(joined, left_out, notes, include_spoofs=include_spoofs)
-    trials = _as_trials(cleaning.with_users(usable, notes))
+    real = cleaning.with_users(usable, notes)
+    trials = _as_trials(real, ID_ROLES)
+    if not include_spoofs and len(spoofs := cleaning.usable_spoofs(joined, usable, notes)):
+        spoofs = cleaning.with_users_like(spoofs, real)
+        trials = replace(trials, spoofs=_as_trials(spoofs, (*ID_ROLES, "attack")))
     return Reading(trials, tuple(summaries), dict(+left_out), tuple(notes), tuple(names))
 
 
@@ -191,8 +195,8 @@ def _needed(files: Sequence[FileRows], systems: Collection[str]) -> list[FileRow
     return wanted
 
 
-def _as_trials(rows: FileRows) -> Trials:
-    ids = {role: _categorical(column) for role, column in rows.ids.items()}
+def _as_trials(rows: FileRows, roles: Collection[str]) -> Trials:
+    ids = {role: _categorical(column) for role, column in rows.ids.items() if role in roles}
     is_client = np.asarray(rows.labels) == CLIENT
     return Trials(rows.systems, np.column_stack(rows.scores), is_client, ids, rows.quality)
 

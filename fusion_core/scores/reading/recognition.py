@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from fusion_core.scores.reading import limits
 from fusion_core.scores.reading.cells import Table
 from fusion_core.scores.reading.layouts import (
+    ATTACK_NAMES,
     BY_HEADER,
     BY_POSITION,
     CERTAIN_LABEL_NAMES,
@@ -21,10 +22,11 @@ from fusion_core.scores.reading.layouts import (
     TABLE,
     Layout,
 )
-from fusion_core.scores.reading.values import CLIENT, Contents, label, plain, survey
+from fusion_core.scores.reading.values import CLIENT, SPOOF, Contents, label, plain, survey
 
 _LISTS = {"client-score", "impostor-score"}
 _CLAIMS = {"user", "enrolment"}
+_MOST_LABEL_WORDS = 100
 _ID_HEADING = re.compile(r"(^|[\W_])(id|index|no|nr|num|number)$|^#?$", re.IGNORECASE)
 
 
@@ -32,7 +34,7 @@ def possible_layouts(table: Table, *, is_key: bool = False) -> list[Layout]:
     """Every reading that fits the table: one if it is clear, several if the user has to choose, or none."""
     header = table.header or ()
     if any(heading.startswith(PREFIXES["score"]) for heading in header):
-        return [Layout(TABLE, tuple(map(_marked_role, header)))]
+        return [Layout(TABLE, _with_attack(table, tuple(map(_marked_role, header))))]
     if _is_matrix(table):
         return [Layout("Similarity matrix", ("user",) + ("matrix",) * (len(table.columns) - 1))]
     if len(table.columns) > limits.MAX_JUDGED_COLUMNS:
@@ -51,7 +53,18 @@ def possible_layouts(table: Table, *, is_key: bool = False) -> list[Layout]:
         "label" not in options[0] or set(named) <= {"", "score"}
     ):
         options = [layout.roles for layout in _by_position(table, contents, is_key=is_key)] or options
-    return [Layout(TABLE, roles) for roles in options]
+    return [Layout(TABLE, _with_attack(table, roles)) for roles in options]
+
+
+def _with_attack(table: Table, roles: tuple[str, ...]) -> tuple[str, ...]:
+    """A spare column can name the attacks, but only the labels say which trials are spoofs."""
+    spare = [
+        i for i, role in enumerate(roles) if role == "ignore" and plain(table.heading(i)) in ATTACK_NAMES
+    ]
+    if not spare or "label" not in roles or "attack" in roles:
+        return roles
+    words = pc.unique(table.columns[roles.index("label")])[:_MOST_LABEL_WORDS].to_pylist()
+    return _with(roles, {spare[0]: "attack"}) if SPOOF in map(label, words) else roles
 
 
 def _marked_role(heading: str) -> str:

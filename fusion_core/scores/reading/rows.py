@@ -146,7 +146,7 @@ def _read_columns(table: Table, layout: Layout, blank: FileRows, score_role: str
     }
     if labels is None and "speaker" in ids and {"user", "enrolment"} & set(ids):
         labels = _compare_identities(ids)
-    if "attack" in roles and labels is not None:
+    if "attack" in roles and labels is not None and not ("label" in roles and (labels == SPOOF).any()):
         attacks = pc.utf8_lower(table.columns[roles.index("attack")])
         labels = np.where(pc.is_in(attacks, _REAL_SPEECH).to_numpy(), labels, SPOOF)
     has_names = table.header is not None and (layout.name == TABLE or len(systems) > 1)
@@ -167,7 +167,7 @@ def _id_columns(table: Table, roles: Sequence[str]) -> dict[str, values.Column]:
                 "two ids joined by *. Correct or delete the row."
             )
         columns["enrolment"], columns["probe"] = halves.flatten()
-    return {role: columns[role] for role in ID_ROLES if role in columns}
+    return {role: columns[role] for role in (*ID_ROLES, "attack") if role in columns}
 
 
 def _locator(table: Table, index: int) -> values.Locate:

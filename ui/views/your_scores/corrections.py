@@ -8,8 +8,7 @@ import streamlit as st
 
 from fusion_core.evaluation.results import Evaluation
 from fusion_core.reporting.report import html_list
-from fusion_core.scores.reading.cleaning import SPOOFS
-from fusion_core.scores.reading.description import FileSummary
+from fusion_core.scores.reading.description import SPOOFS, FileSummary
 from fusion_core.scores.reading.layouts import ROLES
 from ui.live.readout import readout
 from ui.scores.score_set import ScoreSet
