@@ -22,6 +22,8 @@ _LEAST_REPEATS = 0.2
 # Variances, for scores near unit variance: added to every system's, and the least share left to a trial.
 _VARIANCE_FLOOR = 1e-3
 _LEAST_TRIAL_SHARE = 0.02
+# Correlations are shrunk toward 0, as if this many more users, and one for each system, had shown none.
+_CORRELATION_USERS = 10
 # In trials: the ridge on the effect of quality.
 _QUALITY_PENALTY = 10.0
 
@@ -109,11 +111,14 @@ def fit_levels(scores: Floats, quality: Floats, users: Integers, sittings: Integ
     cell = cell if has_sittings else user
     cell_means = _means(rest, cell)
 
-    # Each covariance leans on a simpler one, which counts as a few observations for each system.
+    # With few repeated trials, the variance within a sitting leans toward the whole: nothing lasts.
     total, noise = rest.T @ rest / count, rest - cell_means[cell]
     within = (noise.T @ noise + systems * total) / (count - len(cell_means) + systems)
-    between = _toward_diagonal(total - within, systems / (systems + len(cell_means)))
-    within = _toward_diagonal(within, systems / (systems + count / 4)) + _VARIANCE_FLOOR * np.eye(systems)
+    doubt = (_CORRELATION_USERS + systems) / (
+        _CORRELATION_USERS + systems + (user.max() + 1 if user.any() else count)
+    )
+    between = _toward_diagonal(total - within, doubt)
+    within = _toward_diagonal(within, doubt) + _VARIANCE_FLOOR * np.eye(systems)
     ratios, directions = eigh(between, within)
     ratios = ratios.clip(0, 1 / _LEAST_TRIAL_SHARE)
     directions /= np.sqrt(1 + ratios)

@@ -34,7 +34,7 @@ def test_the_three_levels_the_correlation_and_the_effect_of_quality_are_found():
     assert model.covariance == pytest.approx(MIXING.T @ MIXING, abs=0.05)
     assert (*model.slopes[0], *model.mean) == pytest.approx([0.5, -1, 3, 3], abs=0.06)
     deviations = model.deviations(scores + quality * [0.5, -1] + 3, quality)
-    assert deviations.T @ deviations / len(scores) == pytest.approx(np.eye(2), abs=0.01)
+    assert deviations.T @ deviations / len(scores) == pytest.approx(np.eye(2), abs=0.04)
 
 
 @pytest.mark.parametrize(
@@ -49,6 +49,11 @@ def test_the_three_levels_the_correlation_and_the_effect_of_quality_are_found():
 def test_levels_that_the_data_cannot_tell_apart(layout, user, sitting):
     model = fit_levels(*nested(**layout))
     assert (*model.user, *model.sitting) == pytest.approx([user, user, sitting, sitting], abs=0.03)
+
+
+def test_few_users_are_believed_by_half_about_a_correlation():
+    scores, *rest = nested(users=12, trials=50)
+    assert fit_levels(scores, *rest).covariance[0, 1] == pytest.approx(np.cov(scores.T)[0, 1] / 2, rel=0.02)
 
 
 @given(st.lists(st.integers(0, 2), min_size=2, max_size=6), st.booleans())
