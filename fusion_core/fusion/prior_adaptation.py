@@ -11,6 +11,9 @@ from scipy.special import expit
 
 from fusion_core.arrays import Booleans, Floats
 
+# λ. No larger value did better on development speakers.
+STRENGTH = 0.05
+
 
 @dataclass(frozen=True)
 class PriorAdaptation:
@@ -26,9 +29,9 @@ class PriorAdaptation:
         return prior_score + self.strength * impostor_chance * (client_mean - prior_score)
 
 
-def fit_impostor_odds(equal_scores: Floats, is_client: Booleans) -> PriorAdaptation:
+def fit_prior_adaptation(equal_scores: Floats, is_client: Booleans) -> PriorAdaptation:
     """The slope and intercept by logistic regression on (N,) trials, with the classes equally likely."""
     from sklearn.linear_model import LogisticRegression
 
     model = LogisticRegression(class_weight="balanced").fit(np.reshape(equal_scores, (-1, 1)), is_client)
-    return PriorAdaptation(slope=float(model.coef_[0, 0]), intercept=float(model.intercept_[0]))
+    return PriorAdaptation(STRENGTH, float(model.coef_[0, 0]), float(model.intercept_[0]))

@@ -5,7 +5,9 @@ P1's sentences last about 3 s, so longer recordings are cut into pieces of about
 
 import math
 import zlib
+from collections import deque
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 
@@ -30,13 +32,16 @@ class Piece(Stretch):
     samples: Floats = field(kw_only=True)
 
 
+Pair = tuple[Piece, Piece]
+
+
 @dataclass(frozen=True, eq=False)
 class SpeakerPieces:
     """A speaker's enrolment pieces, their tests of two pieces, and the recordings that could not be read."""
 
-    enrolment: list[Piece] = field(default_factory=list)
-    tests: list[tuple[Piece, Piece]] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
+    enrolment: list[Piece]
+    tests: list[Pair]
+    problems: list[str]
 
 
 def speaker_generator(speaker: Speaker, seed: int) -> np.random.Generator:
@@ -44,18 +49,23 @@ def speaker_generator(speaker: Speaker, seed: int) -> np.random.Generator:
     return np.random.default_rng([seed, zlib.crc32(speaker.id.encode(errors="replace"))])
 
 
-def cut_speech(speaker: Speaker, seed: int) -> SpeakerPieces:
+def cut_speech(speaker: Speaker, seed: int, *, apart: bool = False) -> SpeakerPieces:
     """A speaker's part in the trials. An impostor has tests only.
 
     A client's tests come from another chapter than the enrolment's if there is one, else from other
-    recordings, and only as a last resort from the rest of the recording that enrolled them.
+    recordings, and only as a last resort from the rest of the recording that enrolled them. A test is two
+    consecutive pieces or, with `apart`, pieces of two different recordings wherever the speaker has them.
     """
     problems: list[str] = []
     generator = speaker_generator(speaker, seed)
+
+    def tests(count: int, *sources: list[Utterance]) -> list[Pair]:
+        pairings = (_pairs_apart, _consecutive_pairs) if apart else (_consecutive_pairs,)
+        attempts = (pair(source, count, generator, problems) for pair in pairings for source in sources)
+        return next(filter(None, attempts), [])
+
     if speaker.role == "impostor":
-        return SpeakerPieces(
-            [], _tests(list(speaker.utterances), TESTS_PER_IMPOSTOR, generator, problems), problems
-        )
+        return SpeakerPieces([], tests(TESTS_PER_IMPOSTOR, list(speaker.utterances)), problems)
 
     wanted = min(ENROLMENT_SECONDS, _MOST_FOR_ENROLMENT * speaker.seconds)
     long_enough = (
@@ -68,12 +78,8 @@ def cut_speech(speaker: Speaker, seed: int) -> SpeakerPieces:
     chapters = {utterance.chapter for utterance in used}
     unused = [utterance for utterance in speaker.utterances if utterance not in used]
     elsewhere = [utterance for utterance in unused if utterance.chapter not in chapters]
-    tests = (
-        _tests(elsewhere, TESTS_PER_CLIENT, generator, problems)
-        or _tests(unused, TESTS_PER_CLIENT, generator, problems)
-        or _pairs(rest, TESTS_PER_CLIENT)
-    )
-    return SpeakerPieces(enrolment, tests, problems)
+    pairs = tests(TESTS_PER_CLIENT, elsewhere, unused) or _pairs(rest, TESTS_PER_CLIENT)
+    return SpeakerPieces(enrolment, pairs, problems)
 
 
 def first_pieces(
@@ -90,9 +96,25 @@ def first_pieces(
     return taken, []
 
 
-def _tests(
+def _pairs_apart(
     utterances: list[Utterance], count: int, generator: np.random.Generator, problems: list[str]
-) -> list[tuple[Piece, Piece]]:
+) -> list[Pair]:
+    """Up to `count` tests of two different recordings each, spread over as many recordings as possible."""
+    shuffled = [utterances[index] for index in generator.permutation(len(utterances))]
+    usable = filter(None, (_pieces(*recording, problems) for recording in decoded(shuffled, problems)))
+    # One call is one sitting, so recordings of the same chapter are paired first.
+    recordings = deque(sorted(islice(usable, 2 * count), key=lambda pieces: pieces[0].utterance.chapter))
+    pairs: list[Pair] = []
+    while len(recordings) > 1 and len(pairs) < count:
+        first, second = recordings.popleft(), recordings.popleft()
+        pairs.append((first.pop(0), second.pop(0)))
+        recordings += filter(None, (first, second))
+    return pairs
+
+
+def _consecutive_pairs(
+    utterances: list[Utterance], count: int, generator: np.random.Generator, problems: list[str]
+) -> list[Pair]:
     """Up to `count` tests, spread over as many of the recordings as possible."""
     pieces: list[Piece] = []
     shuffled = [utterances[index] for index in generator.permutation(len(utterances))]
@@ -103,7 +125,7 @@ def _tests(
     return _pairs(pieces, count)
 
 
-def _pairs(pieces: list[Piece], count: int) -> list[tuple[Piece, Piece]]:
+def _pairs(pieces: list[Piece], count: int) -> list[Pair]:
     if len(pieces) == 1:
         # P1's footnote allows one utterance to be cut in two.
         (whole,) = pieces

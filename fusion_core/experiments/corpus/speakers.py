@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import cycle, filterfalse
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,8 @@ from fusion_core.experiments.runner import Runner
 _CLIENT_SHARE = 0.5
 _CLIENT_ROLES = ("evaluation", "development", "evaluation")
 _OTHER_ROLES = ("background", "impostor", "background")
+# Transcripts and lists lie among the recordings of most corpora.
+_NOTES = ("txt", "csv", "tsv", "json", "xml", "md", "pdf", "lab", "textgrid", "phn", "wrd")
 _LIBRISPEECH = re.compile(r"(?:^|/)(\d+)/(\d+)/\1-\2-\d+\.\w+$")
 
 
@@ -69,13 +72,34 @@ class Corpus:
     def with_role(self, role: str) -> list[Speaker]:
         return [speaker for speaker in self.speakers if speaker.role == role]
 
+    def rotations(self) -> list["Corpus"]:
+        """The corpus as it is and, where its roles were drawn, twice more with each third in the next's place.
+
+        The thirds are the evaluation speakers, the background speakers, and the rest. So everybody is an
+        evaluation speaker exactly once, and has one role at a time.
+        """
+        if self.roles_given:
+            return [self]
+        thirds = [self.with_role("evaluation"), self.with_role("background")]
+        thirds.append([each for each in self.speakers if each.role not in ("evaluation", "background")])
+        corpora = [self]
+        for turn in (1, 2):
+            evaluation, background, rest = thirds[turn:] + thirds[:turn]
+            roles = _in_cycle(evaluation, ["evaluation"]) | _in_cycle(background, ["background"])
+            roles |= _in_cycle(rest, ["development", "impostor"])
+            speakers = tuple(replace(each, role=roles[each.id]) for each in self.speakers)
+            corpora.append(replace(self, speakers=speakers))
+        return corpora
+
 
 def read_corpus(folder: Path, runner: Runner, *, seed: int = 0) -> Corpus:
     """Read a folder for each speaker, or LibriSpeech as it unpacks. `runner` names what cannot be read."""
     folder = folder.resolve()
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder. Give the folder that holds a folder for each speaker.")
-    found = _find_recordings(folder)
+    files = _files(folder)
+    runner.skip(*_strays(files))
+    found = _by_speaker(folder, files)
     listings = read_speaker_list(folder, list(found))
     roles_given = any(listing.role for listing in listings.values())
     speakers = []
@@ -105,14 +129,39 @@ def decoded(utterances: Iterable[Utterance], problems: list[str]) -> Iterator[tu
             problems.append(str(error))
 
 
-def _find_recordings(folder: Path) -> dict[str, list[Utterance]]:
-    found = defaultdict(list)
+def _files(folder: Path) -> list[Path]:
+    """Everything in the corpus that could be speech, by its path within it."""
     # Each top folder is searched by itself, so that one which is a link to elsewhere is followed.
-    for path in sorted(path for top in folder.iterdir() if top.is_dir() for path in top.rglob("*")):
-        relative = path.relative_to(folder)
-        hidden = any(part.startswith((".", "__MACOSX")) for part in relative.parts)
-        if hidden or path.suffix[1:].lower() not in EXTENSIONS or path.is_dir():
-            continue
+    paths = (path for top in folder.iterdir() for path in (top.rglob("*") if top.is_dir() else [top]))
+    files = (path.relative_to(folder) for path in paths if path.is_symlink() or not path.is_dir())
+    return sorted(
+        file
+        for file in files
+        if file.suffix[1:].lower() not in _NOTES
+        and not any(part.startswith((".", "__MACOSX")) for part in file.parts)
+    )
+
+
+def _is_recording(file: Path) -> bool:
+    return len(file.parts) > 1 and file.suffix[1:].lower() in EXTENSIONS
+
+
+def _strays(files: list[Path]) -> Iterator[str]:
+    """A message for each kind of file that is not taken for a speaker's recording."""
+    by_kind = defaultdict(list)
+    for file in filterfalse(_is_recording, files):
+        by_kind[file.suffix.lower()].append(file.as_posix())
+    for first, *others in by_kind.values():
+        yield (
+            f"{first}{f' and {len(others):,} more of its kind' if others else ''}: only recordings inside a "
+            "speaker's folder are read, in a known format such as WAV or FLAC. Move or convert any speech."
+        )
+
+
+def _by_speaker(folder: Path, files: list[Path]) -> dict[str, list[Utterance]]:
+    found = defaultdict(list)
+    for relative in filter(_is_recording, files):
+        path = folder / relative
         name = relative.as_posix()
         match = _LIBRISPEECH.search(name)
         speaker, chapter = match.groups() if match else (relative.parts[0], "/".join(relative.parts[1:-1]))
@@ -138,8 +187,11 @@ def _deal_roles(speakers: list[Speaker], seed: int) -> list[Speaker]:
     # Among those with enough speech the order stays random, so that the seed decides.
     by_speech = sorted(shuffled, key=lambda speaker: -min(speaker.seconds, enough))
     clients = round(_CLIENT_SHARE * len(speakers))
-    roles = {}
-    for group, cycle in ((by_speech[:clients], _CLIENT_ROLES), (by_speech[clients:], _OTHER_ROLES)):
-        for index, speaker in enumerate(sorted(group, key=lambda speaker: speaker.sex)):
-            roles[speaker.id] = cycle[index % len(cycle)]
+    roles = _in_cycle(by_speech[:clients], _CLIENT_ROLES) | _in_cycle(by_speech[clients:], _OTHER_ROLES)
     return [replace(speaker, role=roles[speaker.id]) for speaker in speakers]
+
+
+def _in_cycle(speakers: list[Speaker], roles: Sequence[str]) -> dict[str, str]:
+    """The roles dealt round and round, to one sex after the other."""
+    ordered = sorted(speakers, key=lambda speaker: speaker.sex)
+    return {speaker.id: role for speaker, role in zip(ordered, cycle(roles))}

@@ -1,275 +1,228 @@
-"""The trials of P1's experiment: each test goes down each phone line, and every system scores it.
+"""The trials of P1's experiment: every system scores each test, as it came through each handset.
 
-Arrays of scores are (H, N): handsets by trials.
+N trials, H handsets, M claimed clients, T frames.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fusion_core.arrays import Booleans, Floats
-from fusion_core.audio.features import speech_features
-from fusion_core.audio.handsets import HANDSETS, phone_line
-from fusion_core.experiments.corpus.pieces import (
-    TESTS_PER_IMPOSTOR,
-    Piece,
-    cut_speech,
-    speaker_generator,
-)
-from fusion_core.experiments.corpus.speakers import Speaker
-from fusion_core.experiments.corpus.stretches import Use
+from fusion_core.evaluation import sorted_run as names
+from fusion_core.experiments.corpus.pieces import TESTS_PER_IMPOSTOR
 from fusion_core.experiments.runner import Runner
-from fusion_core.experiments.sorted.models import Background, Client, Voice
-from fusion_core.experiments.sorted_results import (
-    BEST,
-    LOW_PRIOR,
-    PRIOR_ADAPTATION,
-    SMOOTHED,
-    SORTED_LOW_PRIOR,
-    UNTRANSFORMED,
-    WEIGHTED,
-)
-from fusion_core.fusion.prior_adaptation import PriorAdaptation, fit_impostor_odds
+from fusion_core.experiments.sorted.hearing import ClientEnrolment, HandsetCall, HeardSpeaker, HeardTest
+from fusion_core.experiments.sorted.models import SharedModels, train_ubm
+from fusion_core.fusion.order_statistics import band_means, band_weights
+from fusion_core.fusion.prior_adaptation import PriorAdaptation
 from fusion_core.fusion.utterances import (
     UTTERANCE_METHODS,
     UtteranceMethod,
     arrange,
     equalise_lengths,
+    frame_weights,
     fused_scores,
 )
-from fusion_core.metrics.rates import eer
-from fusion_core.systems.transformation import identify_handset
+from fusion_core.models.gmm import Gmm
+from fusion_core.systems.gmm_ubm import ClientModel, frame_scores
+from fusion_core.systems.supervector_system import Embedding
 
 # Added to every client's own prior score, for the page's slider.
-PRIOR_SHIFTS = np.arange(-35, 19) * 0.4
-# The development EER falls with the prior until it lies under nearly every frame score, and then is level.
-_LOW_PRIOR_DROP = 50
-STRENGTHS = (0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1.0)
+PRIOR_SHIFTS = np.append(names.LOW_PRIOR_SHIFT, np.arange(-35, 19) * 0.4)
+_RIVALLED: tuple[UtteranceMethod, ...] = ("equal", "sorted")
 
 
-class Trial(NamedTuple):
-    """The `speaker`'s test of this number, claiming to be `user`."""
+class HandsetTrial(NamedTuple):
+    """The `speaker`'s test of this number, claiming to be `user`, who has this prior."""
 
     user: str
     speaker: str
     test: int
+    is_one_recording: bool
+    is_other_chapter: bool
+    prior_score: float
+    prior_variance: float
 
 
 @dataclass(frozen=True, eq=False)
-class Scored:
-    """`scores` is by system, and `ladder` by step of our best system.
+class ScoredTrials:
+    """Each array is (N, H, ...). `scores` is by system, and `ladder` by step of the supervector system.
 
-    `swept` is (2, shifts, H, N), for zero-sum and sorted fusion. `identified` is (H, tests): the handset
-    that each test was taken for.
+    `working` holds `swept` (zero-sum and sorted scores at each shift of the prior), the `bands` of both
+    kinds of client model, sorted fusion's `weights` on those bands, and the handset `taken_for`.
     """
 
-    trials: list[Trial]
+    trials: list[HandsetTrial]
     scores: dict[str, Floats]
     ladder: dict[str, Floats]
-    swept: Floats
-    identified: Floats
-    uses: list[Use]
+    working: dict[str, Floats]
 
-    @property
-    def users(self) -> NDArray[np.str_]:
-        return np.array([trial.user for trial in self.trials])
+    def each(self, field: str) -> Floats:
+        """(N,) one field of the trials."""
+        return np.array([getattr(trial, field) for trial in self.trials])
 
     @property
     def is_client(self) -> Booleans:
         return np.array([trial.user == trial.speaker for trial in self.trials])
 
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """The trials of all the parts, with the arrays that they all have."""
+
+        def join(field: str) -> dict[str, Floats]:
+            tables = [getattr(part, field) for part in parts]
+            shared = [name for name in tables[0] if all(name in table for table in tables)]
+            return {name: np.concatenate([table[name] for table in tables]) for name in shared}
+
+        trials = [trial for part in parts for trial in part.trials]
+        return cls(trials, join("scores"), join("ladder"), join("working"))
+
+
+@dataclass(frozen=True, eq=False)
+class _Client:
+    """A speaker's model under each variant's suffix. `cohort` is background tests' fused scores, by method."""
+
+    id: str
+    models: Mapping[str, ClientModel]
+    cohort: Mapping[str, Floats]
+    embedding: Embedding
+
 
 @dataclass(frozen=True, eq=False)
 class _Streams:
-    """(M, 2, T) frame scores of one test against M voices."""
+    """(M, 2, T) frame scores of one test against M clients' models, and their (M,) priors."""
 
     scores: Floats
-    voices: Sequence[Voice]
+    prior_score: Floats
+    prior_variance: Floats
 
-    def each(self, field: str) -> Floats:
-        return np.array([getattr(voice, field) for voice in self.voices])
+    @classmethod
+    def of(cls, models: Sequence[ClientModel], utterances: Sequence[Floats]) -> Self:
+        gmms = [model.gmm for model in models]
+        scores = equalise_lengths([frame_scores(gmms, models[0].ubm, frames) for frames in utterances])
+        return cls(scores, *np.array([(model.prior_score, model.prior_variance) for model in models]).T)
 
-    def fused(self, method: UtteranceMethod, prior_score: Floats | None = None) -> Floats:
-        return fused_scores(
-            arrange(self.scores, method=method),
-            method=method,
-            prior_score=self.each("prior_score") if prior_score is None else prior_score,
-            prior_variance=self.each("prior_variance"),
+    def fused(self, method: UtteranceMethod, shift: Floats | float = 0.0) -> Floats:
+        paired, prior = arrange(self.scores, method=method), self.prior_score + shift
+        return fused_scores(paired, method=method, prior_score=prior, prior_variance=self.prior_variance)
+
+    def sorted_band_weights(self) -> Floats:
+        paired = arrange(self.scores, method="sorted")
+        weights = frame_weights(
+            paired, method="sorted", prior_score=self.prior_score, prior_variance=self.prior_variance
         )
-
-    def with_low_prior(self, method: UtteranceMethod) -> Floats:
-        return self.fused(method, self.each("prior_score") - _LOW_PRIOR_DROP)
-
-    def adapted(self, adaptation: PriorAdaptation) -> Floats:
-        prior = adaptation.prior_score(
-            prior_score=self.each("prior_score"),
-            client_mean=self.each("client_mean"),
-            equal_score=self.fused("equal"),
-        )
-        return self.fused("sorted", prior)
-
-
-@dataclass(frozen=True, eq=False)
-class _Call:
-    """One test as it arrives through one handset."""
-
-    recordings: list[Floats]
-    features: list[Floats]
-    taken_for: int
-
-    def streams(self, voices: Sequence[Voice], background: Background, *, transform: bool = True) -> _Streams:
-        undo = background.handsets[self.taken_for].transformation
-        utterances = map(undo, self.features) if transform else self.features
-        models = [voice.model for voice in voices]
-        return _Streams(equalise_lengths([background.frame_scores(models, u) for u in utterances]), voices)
-
-
-def choose_adaptation(
-    clients: list[Client], background: Background, runner: Runner, seed: int
-) -> tuple[PriorAdaptation, dict[str, float], list[Use]]:
-    """The strength with the lowest mean EER among development clients, who pose as one another.
-
-    Also returns their EER under each method and strength, and the speech used. With under two clients the
-    prior is not adapted.
-    """
-    if len(clients) < 2:
-        return PriorAdaptation(), {}, []
-    speakers = [client.speaker for client in clients]
-    heard = runner.map(_development_streams, speakers, clients, background, seed, description="Choosing λ")
-    tests = [test for own, _ in heard for test in own]
-    is_client = np.concatenate([labels for labels, _ in tests])
-
-    def scores(fuse: Callable[[_Streams], Floats]) -> Floats:
-        return np.hstack([[fuse(streams) for streams in lines] for _, lines in tests])
-
-    def mean_eer(fuse: Callable[[_Streams], Floats]) -> float:
-        return float(np.mean([eer(client=row[is_client], impostor=row[~is_client]) for row in scores(fuse)]))
-
-    equal = scores(partial(_Streams.fused, method="equal"))
-    odds = fit_impostor_odds(equal.ravel(), np.tile(is_client, len(equal)))
-    candidates = [replace(odds, strength=strength) for strength in STRENGTHS]
-    adapted = {each: mean_eer(partial(_Streams.adapted, adaptation=each)) for each in candidates}
-    rates: dict[str, float] = {
-        method: mean_eer(partial(_Streams.fused, method=method)) for method in UTTERANCE_METHODS
-    }
-    rates[SORTED_LOW_PRIOR] = mean_eer(partial(_Streams.with_low_prior, method="sorted"))
-    rates |= {f"strength {each.strength:g}": rate for each, rate in adapted.items()}
-    return min(adapted, key=adapted.__getitem__), rates, [use for _, own in heard for use in own]
+        return band_weights(paired, weights)
 
 
 def score_trials(
-    clients: list[Client],
-    impostors: list[Speaker],
-    background: Background,
+    clients: list[HeardSpeaker],
+    impostors: list[HeardSpeaker],
+    shared: SharedModels,
     adaptation: PriorAdaptation,
     runner: Runner,
     seed: int,
-) -> Scored:
+) -> ScoredTrials:
     """Each client against their own model, and each impostor against every client's.
 
     Where there are no impostors, the clients pose as one another.
     """
-    speakers = [client.speaker for client in clients] + impostors
-    shared = (clients, background, adaptation, not impostors, seed)
-    results = runner.map(_score_speaker, speakers, *shared, description="Scoring trials")
-    runner.skip(*(problem for _, problems in results for problem in problems))
-    tests = [test for scored, _ in results for test in scored]
-    return Scored(
-        trials=[trial for test in tests for trial in test.trials],
-        scores={name: np.hstack([test.scores[name] for test in tests]) for name in tests[0].scores},
-        ladder={name: np.hstack([test.ladder[name] for test in tests]) for name in tests[0].ladder},
-        swept=np.concatenate([test.swept for test in tests], axis=-1),
-        identified=np.hstack([test.identified for test in tests]),
-        uses=[use for test in tests for use in test.uses],
+    enrolments = {client.id: client.enrolment for client in clients if client.enrolment}
+    speech = [enrolment.features for enrolment in enrolments.values()]
+    (client_ubm,) = runner.map(train_ubm, [speech], seed, description="Training a UBM on the clients")
+    enrolled = runner.map(_enrol, list(enrolments.items()), shared, client_ubm, description="Enrolling")
+    common = (enrolled, shared, adaptation, not impostors)
+    return ScoredTrials.joined(
+        runner.map(_score_speaker, clients + impostors, *common, description="Scoring")
     )
 
 
-def _development_streams(
-    speaker: Speaker, clients: list[Client], background: Background, seed: int
-) -> tuple[list[tuple[Booleans, list[_Streams]]], list[Use]]:
-    generator = speaker_generator(speaker, seed)
-    tests, uses = [], []
-    for number, pieces in enumerate(cut_speech(speaker, seed).tests):
-        claimed = _claimed(speaker, number, clients, clients_pose=True)
-        voices = [client.paper for client in claimed]
-        lines = [call.streams(voices, background) for call in _calls(pieces, background, generator)]
-        tests.append((np.array([client.speaker.id == speaker.id for client in claimed]), lines))
-        uses += _uses(speaker, pieces, number)
-    return tests, uses
+def _enrol(named: tuple[str, ClientEnrolment], shared: SharedModels, client_ubm: Gmm) -> _Client:
+    name, enrolment = named
+    models = {
+        "": shared.gmm_ubm.enrol(enrolment.features, enrolment.gmm),
+        names.ON_MAP: shared.gmm_ubm.enrol(enrolment.features),
+        names.CLIENT_UBM: replace(shared.gmm_ubm, ubm=client_ubm).enrol(enrolment.features, enrolment.gmm),
+    }
+    pairs = (test if len(test) == 2 else np.array_split(test[0], 2) for test in shared.cohort)
+    tests = [_Streams.of([models[""]], pair) for pair in pairs]
+    cohort: dict[str, Floats] = {
+        method: np.array([streams.fused(method) for streams in tests]) for method in _RIVALLED
+    }
+    return _Client(name, models, cohort, enrolment.embedding)
 
 
 def _score_speaker(
-    speaker: Speaker,
-    clients: list[Client],
-    background: Background,
+    speaker: HeardSpeaker,
+    clients: list[_Client],
+    shared: SharedModels,
     adaptation: PriorAdaptation,
     clients_pose: bool,
-    seed: int,
-) -> tuple[list[Scored], list[str]]:
-    speech, generator = cut_speech(speaker, seed), speaker_generator(speaker, seed)
-    tests = []
-    for number, pieces in enumerate(speech.tests):
-        claimed = _claimed(speaker, number, clients, clients_pose=clients_pose)
-        calls = list(_calls(pieces, background, generator))
-        scores, swept = _score_as_paper(calls, claimed, background, adaptation)
-        embeddings = [background.best.embed(call.recordings) for call in calls]
-        ladder = background.best.score([client.embedding for client in claimed], embeddings)
-        tests.append(
-            Scored(
-                trials=[Trial(client.speaker.id, speaker.id, number + 1) for client in claimed],
-                scores=scores | {BEST: list(ladder.values())[-1].T},
-                ladder={step: values.T for step, values in ladder.items()},
-                swept=swept,
-                identified=np.array([[call.taken_for] for call in calls]),
-                uses=_uses(speaker, pieces, number),
-            )
+) -> ScoredTrials:
+    mean_prior = np.mean(
+        [(each.models[""].prior_score, each.models[""].prior_variance) for each in clients], 0
+    )
+    own = [client for client in clients if client.id == speaker.id]
+    parts = []
+    for number, test in enumerate(speaker.tests, start=1):
+        claimed = clients if not own or (clients_pose and number <= TESTS_PER_IMPOSTOR) else own
+        calls = [_score_call(call, claimed, shared, adaptation, mean_prior) for call in test.calls]
+        scores, working = (
+            {name: np.stack([table[name] for table in tables], axis=1) for name in tables[0]}
+            for tables in zip(*calls, strict=True)
         )
-    return tests, speech.problems
+        embeddings = [call.embedding for call in test.calls]
+        ladder = shared.supervectors.score([client.embedding for client in claimed], embeddings)
+        scores[names.BEST] = list(ladder.values())[-1]
+        trials = [_trial(client, speaker, number, test) for client in claimed]
+        parts.append(ScoredTrials(trials, scores, ladder, working))
+    return ScoredTrials.joined(parts)
 
 
-def _score_as_paper(
-    calls: list[_Call], claimed: list[Client], background: Background, adaptation: PriorAdaptation
-) -> tuple[dict[str, Floats], Floats]:
-    paper, smoothed = [client.paper for client in claimed], [client.smoothed for client in claimed]
-    scores, swept = defaultdict(list), []
-    for call in calls:
-        streams = call.streams(paper, background)
-        variants = {
-            "": streams,
-            UNTRANSFORMED: call.streams(paper, background, transform=False),
-            SMOOTHED: call.streams(smoothed, background),
-        }
-        for suffix, variant in variants.items():
-            for method in UTTERANCE_METHODS:
-                scores[method + suffix].append(variant.fused(method))
-        for method in WEIGHTED:
-            scores[method + LOW_PRIOR].append(streams.with_low_prior(method))
-        scores[PRIOR_ADAPTATION].append(streams.adapted(adaptation))
-        priors = streams.each("prior_score") + PRIOR_SHIFTS[:, None]
-        swept.append([streams.fused(method, priors) for method in WEIGHTED])
-    return {name: np.array(rows) for name, rows in scores.items()}, np.stack(swept, axis=2)
+def _trial(client: _Client, speaker: HeardSpeaker, number: int, test: HeardTest) -> HandsetTrial:
+    prior = client.models[""].prior_score, client.models[""].prior_variance
+    return HandsetTrial(client.id, speaker.id, number, test.is_one_recording, test.is_other_chapter, *prior)
 
 
-def _claimed(speaker: Speaker, number: int, clients: list[Client], *, clients_pose: bool) -> list[Client]:
-    """Whom the speaker claims to be in their test of this number."""
-    if speaker.role == "impostor" or (clients_pose and number < TESTS_PER_IMPOSTOR):
-        return clients
-    return [client for client in clients if client.speaker.id == speaker.id]
+def _score_call(
+    call: HandsetCall,
+    claimed: list[_Client],
+    shared: SharedModels,
+    adaptation: PriorAdaptation,
+    mean_prior: Floats,
+) -> tuple[dict[str, Floats], dict[str, Floats]]:
+    """One call's scores by system, and their working, each (M, ...)."""
+    models = {suffix: [client.models[suffix] for client in claimed] for suffix in claimed[0].models}
+    restored = list(map(shared.handsets[call.taken_for].transformation, call.features))
+    variants = {suffix: _Streams.of(each, restored) for suffix, each in models.items()}
+    variants[names.UNTRANSFORMED] = _Streams.of(models[""], call.features)
+    paper, adapted = variants[""], variants[names.ON_MAP]
 
-
-def _uses(speaker: Speaker, pieces: Sequence[Piece], number: int) -> list[Use]:
-    return [piece.used(speaker.role, f"test {number + 1}") for piece in pieces]
-
-
-def _calls(
-    pieces: Sequence[Piece], background: Background, generator: np.random.Generator
-) -> Iterator[_Call]:
-    for handset in HANDSETS:
-        recordings = [phone_line(piece.samples, handset, seed=generator) for piece in pieces]
-        features = [speech_features(samples) for samples in recordings]
-        yield _Call(recordings, features, identify_handset(background.handsets, np.concatenate(features)))
+    scores = {
+        method + suffix: streams.fused(method)
+        for suffix, streams in variants.items()
+        for method in UTTERANCE_METHODS
+    }
+    scores[names.MAP] = scores.pop("equal" + names.ON_MAP)
+    scores[names.SORTED_MAP + names.LOW_PRIOR] = adapted.fused("sorted", names.LOW_PRIOR_SHIFT)
+    scores["sorted" + names.SHARED_PRIOR] = _Streams(paper.scores, *mean_prior).fused("sorted")
+    for method in _RIVALLED:
+        cohort = np.hstack([client.cohort[method] for client in claimed])
+        scores[method + names.LESS_PRIOR] = scores[method] - paper.prior_score
+        scores[method + names.Z_NORM] = (scores[method] - cohort.mean(axis=0)) / cohort.std(axis=0)
+    raised = adaptation.prior_score(
+        prior_score=paper.prior_score,
+        client_mean=np.array([model.enrolment_scores.mean() for model in models[""]]),
+        equal_score=scores["equal"],
+    )
+    scores[names.PRIOR_ADAPTATION] = replace(paper, prior_score=raised).fused("sorted")
+    swept = {method: paper.fused(method, PRIOR_SHIFTS[:, None]).T for method in names.WEIGHTED}
+    scores |= {method + names.LOW_PRIOR: each[:, 0] for method, each in swept.items()}
+    return scores, {
+        "swept": np.stack(list(swept.values()), axis=1),
+        "bands": band_means(paper.scores),
+        "bands" + names.ON_MAP: band_means(adapted.scores),
+        "weights": paper.sorted_band_weights(),
+        "taken_for": np.full(len(claimed), call.taken_for),
+    }

@@ -1,0 +1,60 @@
+"""Past P1: a test's frame scores ranked from lowest to highest, and a learned weight for each band of ranks.
+
+Averaging weighs every band alike. Sorted fusion leans toward one end, by a rule that P1 sets by hand.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fusion_core.arrays import Booleans, Floats
+
+BANDS = 20
+# Neighbouring bands say nearly the same, so without a firm penalty their weights swing against each other.
+_PENALTY = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class BandFusion:
+    """A weighted sum of `band_means`, as log odds of a client. `weights` is (BANDS,)."""
+
+    weights: Floats
+    intercept: float
+
+    def __call__(self, means: Floats) -> Floats:
+        return means @ self.weights + self.intercept
+
+
+def learn_band_fusion(means: Floats, is_client: Booleans) -> BandFusion:
+    """Logistic regression on (N, BANDS) trials, with the classes equally likely and no regard to units."""
+    from sklearn.linear_model import LogisticRegression
+
+    centre, scale = means.mean(axis=0), means.mean(axis=1).std()
+    model = LogisticRegression(
+        C=1 / (_PENALTY * len(means)), class_weight="balanced", tol=1e-6, max_iter=1000
+    )
+    model.fit((means - centre) / scale, is_client)
+    weights = model.coef_[0] / scale
+    return BandFusion(weights, float(model.intercept_[0] - centre @ weights))
+
+
+def band_means(streams: Floats) -> Floats:
+    """(..., BANDS) the mean of each equal share of the pooled, ranked scores of (..., K, T) streams."""
+    ranked = np.sort(_pooled(streams), axis=-1)
+    return ranked @ _shares(ranked.shape[-1]) * (BANDS / ranked.shape[-1])
+
+
+def band_weights(streams: Floats, frame_weights: Floats) -> Floats:
+    """(..., BANDS) the share of P1's weights, (..., K, T) like the streams, that falls on each band."""
+    ranked = np.take_along_axis(_pooled(frame_weights), _pooled(streams).argsort(axis=-1), axis=-1)
+    return ranked @ _shares(ranked.shape[-1]) / streams.shape[-1]
+
+
+def _pooled(streams: Floats) -> Floats:
+    return streams.reshape(*streams.shape[:-2], -1)
+
+
+def _shares(count: int) -> Floats:
+    """(count, BANDS) how much of each rank lies in each band. A rank on a border is split."""
+    borders = np.linspace(0, count, BANDS + 1)
+    return np.diff((borders - np.arange(count)[:, None]).clip(0, 1), axis=1)
