@@ -1,31 +1,34 @@
-"""P1's experiment on real speech: ten handsets, our Table 1 beside the paper's, and what goes beyond it."""
+"""P1's experiment on real speech: when sorting pays, our Table 1 beside the paper's, and why."""
 
 import streamlit as st
 
 from fusion_core.audio.handsets import HANDSETS
-from fusion_core.experiments.sorted_results import (
-    AVERAGE,
-    BEST,
-    ONE_THRESHOLD,
-    OTHER_CHAPTER,
-    PER_SPEAKER,
-    SORTED_LOW_PRIOR,
-)
+from fusion_core.evaluation.sorted_run import AVERAGE, ONE_THRESHOLD, PER_SPEAKER
+from fusion_core.experiments.sorted_results import paper_ratio
+from fusion_core.reporting.sorted_run import MEASURE_WORDS, idea_rows, sorting_rows
 from ui import navigation
-from ui.results import is_shipped
-from ui.text import percent, plain
-from ui.views.handsets import gains, listening, prior, table
-from ui.views.handsets.run import current_run, run_folder, where
+from ui.figures import prior_sweep
+from ui.figures.handsets import (
+    ladder_picture,
+    response_picture,
+    transformation_picture,
+    weights_picture,
+    where,
+)
+from ui.figures.ratios import ratios_height, ratios_picture
+from ui.live.chart import chart
+from ui.text import plain
+from ui.views.handsets import listening, prior, sentences, table
+from ui.views.handsets.run import is_own_run, shown_runs
 from ui.widgets import controls, equations, settings
 
 navigation.guard()
 
-HEIGHT = 244
+HEIGHT = 256
 COLUMN_NAMES = {AVERAGE: "Mean of all ten"} | {
     name: f"{name}: {each.kind}" for name, each in HANDSETS.items()
 }
-run = current_run()
-size = run.protocol
+runs = {run.corpus: run for run in shown_runs()}
 
 
 def show_maths() -> None:
@@ -35,92 +38,84 @@ def show_maths() -> None:
     )
     st.markdown(f"One pair of frames, scoring the clients' mean and the impostors' mean {where(column)}:")
     equations.pair_weights(
-        client, impostor, prior_score=view.prior.value, prior_variance=round(run.prior_variance, 1)
+        client, impostor, prior_score=slider.value, prior_variance=round(run.prior_variance, 1)
     )
 
 
 st.title("Does it hold on real speech?")
-if not is_shipped(run_folder()):
-    st.info(f"Your own run, on {plain(run.corpus)}.")
-table.claims_sentence(run)
-side, pictures = st.columns([1, 2.9], gap="medium")
-
+side, picture = st.columns([1, 1.7], gap="medium")
 with side:
-    slider = prior.prior_slider(run)
+    sentences.headlines(list(runs.values()), is_own=is_own_run())
+with picture:
+    rows = sorting_rows(runs.values())
+    pays = ratios_picture(rows, paper=paper_ratio(), title="When does sorting pay?")
+    chart(pays, key="pays", height=ratios_height(rows))
+st.caption(sentences.RIVALS)
+
+st.header("Move the prior")
+side, pictures = st.columns([1, 2.9], gap="medium")
+with side:
+    run = runs[controls.choice("Speech", list(runs), key="corpus") if len(runs) > 1 else next(iter(runs))]
+    slider = prior.prior_slider(run.sweep)
     numbers = st.container()
     column = controls.choice("Simulated handset", COLUMN_NAMES, key="handset", style="menu")
     measure = controls.choice(
         "Threshold", {ONE_THRESHOLD: "One for all", PER_SPEAKER: "One for each speaker"}, key="threshold"
     )
-    view = prior.View(run, slider, column, measure)
+    view = prior_sweep.SweepView(run.sweep, slider.values, column, measure)
     sorted_eers = view.eers("sorted")
     controls.presets(
         {
-            "The paper's setting": {"handset": prior.FIGURE_4_HANDSET, "threshold": PER_SPEAKER},
+            "The paper's setting": {"handset": prior_sweep.FIGURE_4_HANDSET, "threshold": PER_SPEAKER},
             "Best here": {**settings.current(), "prior": run.sweep.priors[sorted_eers.argmin()]},
             "Break it": {**settings.current(), "prior": run.sweep.priors[sorted_eers.argmax()]},
-        }
-    )
-    low = run.ratio(SORTED_LOW_PRIOR, "equal", column, measure=measure)
-    st.markdown(
-        "**Drag the prior far left.** A *low prior*, under all scores, keeps the higher half of the frames, "
-        f"and makes **{low.value:.2f}** times the errors of averaging ({low.low:.2f} to {low.high:.2f})."
+        },
+        keep=["corpus"],
     )
 with numbers:
-    prior.prior_tiles(view)
+    prior.prior_tiles(view, slider, run.corpus)
 
 left, right = pictures.columns(2)
 with left:
-    prior.handsets_chart(view, height=HEIGHT, on_click=lambda name: settings.update({"handset": name}))
-    prior.gap_chart(view, height=HEIGHT)
+    chart(
+        prior_sweep.handsets_picture(view),
+        key="handsets",
+        height=HEIGHT,
+        sweep=slider,
+        on_click=lambda point: settings.update({"handset": point[0]}),
+    )
+    chart(prior_sweep.gap_picture(view), key="gap", height=HEIGHT, sweep=slider)
 with right:
-    prior.det_chart(view, height=HEIGHT)
-    prior.eer_chart(view, height=HEIGHT)
+    chart(prior_sweep.det_picture(view), key="det", height=HEIGHT, sweep=slider)
+    chart(prior_sweep.eer_picture(view), key="eer", height=HEIGHT, sweep=slider)
 with pictures:
     controls.folded("Show the maths", show_maths, key="maths")
-    st.caption(
-        f"{size.clients} clients and {size.impostors} impostors from {plain(run.corpus)}: "
-        f"{size.client_trials:,} client and {size.impostor_trials:,} impostor trials a handset, seed "
-        f"{run.seed}. Each client has a prior of their own. The slider moves them all by the same amount and "
-        "shows their mean; at each step every trial's frame scores were fused again. *Best here* is picked "
-        "with hindsight: the ring marks the priors from enrolment, which the figures below use. The gap is "
-        "the clients' mean fused score less the impostors', and the upright lines are their plain averages. "
-        "Marks on the DET curves are equal errors, and 1% false accepts."
-    )
+    st.caption(sentences.sweep_caption(run))
 
 st.header("Our Table 1 beside the paper's")
-table.table_1(run, chosen=column)
+table.table_1(run, view, slider)
 st.caption(
-    "The corpora differ, so compare the ratios and not the EERs. P1's figures are “the average of 100 "
-    "speakers”, most likely with a threshold for each. Intervals resample the clients, and those of ratios "
-    "are paired. Both describe the shaded column."
+    "The corpora differ, so compare the ratios and not the EERs. The paper's figures are “the average of 100 "
+    "speakers”, which may mean a threshold for each. The last two columns describe the shaded one. Away from "
+    "the prior from enrolment, the rows that move have no intervals."
 )
 
+if run.diagnostics:
+    st.header("Where the gain comes from")
+    chart(weights_picture(run), key="weights", height=340)
+    st.caption(sentences.weights_caption(run))
+
 st.header("What each idea gives")
+st.caption(f"On {plain(run.corpus)}, with {MEASURE_WORDS[measure]}, at the priors from enrolment.")
+rows = idea_rows(run, column, measure=measure)
 left, right = st.columns(2, gap="medium")
 with left:
-    gains.gains_chart(run, column=column, measure=measure, height=340)
-    st.caption(
-        "An interval that crosses 1 is within noise. Prior adaptation is our reading of a method that P1 "
-        f"only names, with λ = {run.adaptation_strength:g} chosen on {size.development_speakers} development "
-        "speakers. *Smoothed* client models have wider variances: a check on whether sorting only makes up "
-        "for models that overfit."
-    )
+    ideas = ratios_picture(rows, title=f"Each idea and its 95% interval, {where(column)}")
+    chart(ideas, key="gains", height=ratios_height(rows))
+    st.caption(sentences.ideas_caption(run, column, measure))
 with right:
-    gains.ladder_chart(run, column=column, measure=measure, height=340)
-    best = run.ratio(BEST, "equal", column, measure=measure)
-    caption = (
-        f"On the same trials, our best system makes {best.value:.2f} times the errors of equal weight "
-        f"({best.low:.2f} to {best.high:.2f}). It is trained through random telephones, never these ten."
-    )
-    if OTHER_CHAPTER in run.measures:
-        equal, ours = (run.eer(system, column, measure=OTHER_CHAPTER).value for system in ("equal", BEST))
-        caption += (
-            f" For the {size.other_chapter_clients} clients tested on another recording session than their "
-            f"enrolment, one threshold gives {percent(equal, 1)} for equal weight and "
-            f"{percent(ours, 1)} for ours."
-        )
-    st.caption(caption)
+    chart(ladder_picture(run, column, measure), key="ladder", height=ratios_height(rows))
+    st.caption(sentences.supervector_caption(run, column, measure))
 
 st.header("Hear the handsets")
 heard = controls.choice(
@@ -130,13 +125,14 @@ sound, response, undoing = st.columns([1, 1.2, 1.7], gap="medium")
 with sound:
     listening.players(heard)
 with response:
-    listening.response_chart(heard, height=270)
+    chart(response_picture(heard), key="response", height=270)
 with undoing:
-    gains.transformation_chart(run, measure=measure, height=270)
+    chart(transformation_picture(run, measure), key="transformation", height=270)
 st.caption(
     "The handsets are simulations that borrow Table 1's names and kinds; the GSM 06.10 codec is real. "
     "Before scoring, a model of each handset guesses which one a call came through, and that handset's scale "
-    "and shift are applied to the features."
+    "and shift are applied to the features. "
+    f"The bars are for {plain(run.corpus)}, at the priors from enrolment."
 )
 if run.skipped:
     with st.expander(f"Skipped in this run: {len(run.skipped)}"):

@@ -131,16 +131,6 @@ def fuse_frames(paired: Floats, weights: Floats) -> Floats:
     return (weights * paired).sum(axis=-2)
 
 
-def enrolment_prior(client_means: ArrayLike, background_means: ArrayLike) -> tuple[float, float]:
-    """The prior score and prior variance, for which P1 gives no formula.
-
-    Ours are the mean and the variance of the mean scores that the client's model gives to each
-    enrolment utterance and to each background utterance, pooled.
-    """
-    pooled = np.concatenate([np.ravel(client_means), np.ravel(background_means)])
-    return float(pooled.mean()), float(pooled.var())
-
-
 def check_method(method: str) -> None:
     if method not in UTTERANCE_METHODS:
         raise InputError(f"There is no method {method!r}. Choose from: {', '.join(UTTERANCE_METHODS)}.")

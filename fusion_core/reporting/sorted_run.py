@@ -75,7 +75,7 @@ _IDEAS = {
 
 
 def sorting_rows(runs: Iterable[SortedRun]) -> list[RatioRow]:
-    """When does sorting pay? Its errors over a rival's, for each corpus and each condition that it measured."""
+    """When does sorting pay? Its errors over a rival's, for each corpus and each condition measured."""
     return [
         RatioRow(run.corpus, label, run.ratio(system, baseline, measure=measure))
         for run in runs

@@ -1,12 +1,17 @@
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
+import soundfile
 
+from fusion_core.audio.decoding import read_recording
 from fusion_core.audio.samples import RATE, wav_bytes
 from fusion_core.errors import InputError
+from fusion_core.examples import DIFFERENT_VOICE, SAME_VOICE
+from fusion_core.experiments.corpus.pieces import cut_speech
 from fusion_core.experiments.corpus.speaker_list import Listing, read_speaker_list
-from fusion_core.experiments.corpus.speakers import read_corpus
+from fusion_core.experiments.corpus.speakers import Corpus, Speaker, _deal_roles, read_corpus
 from fusion_core.experiments.runner import Runner
 
 SECOND = wav_bytes(np.sin(np.arange(RATE)))
@@ -35,6 +40,38 @@ def test_a_folder_for_each_speaker(tmp_path):
     ann, bo = corpus.speakers
     assert (ann.id, list(ann.chapters), ann.seconds, bo.seconds) == ("ann", ["", "may/deep"], 2, 1)
     assert [problem.split()[0] for problem in skipped] == ["bo/broken.flac"]
+
+
+def test_no_file_that_could_be_speech_is_passed_over_in_silence(tmp_path):
+    lay_out(tmp_path / "c", ["ann/1.wav", "ann/2.3gp", "ann/3.vox", "ann/4.vox", "ann/1.txt", "loose.wav"])
+    corpus, skipped = read(tmp_path / "c")
+    assert [each.name for each in corpus.speakers[0].utterances] == ["ann/1.wav", "ann/2.3gp"]
+    assert [problem.split(":")[0] for problem in skipped] == ["ann/3.vox and 1 more of its kind", "loose.wav"]
+
+
+def test_a_call_with_a_voice_on_each_channel_is_named_and_left_out(tmp_path):
+    first, second = (read_recording(clips[0].path)[: 3 * RATE] for clips in (SAME_VOICE, DIFFERENT_VOICE))
+    turns = np.column_stack([np.append(first, 0 * second), np.append(0 * first, second)])
+    (tmp_path / "c/ann").mkdir(parents=True)
+    soundfile.write(tmp_path / "c/ann/call.wav", turns, RATE)
+    speech = cut_speech(read(tmp_path / "c")[0].speakers[0], seed=0)
+    assert not speech.enrolment
+    assert "ann/call.wav" in speech.problems[0]
+    assert "channel" in speech.problems[0]
+
+
+def test_rotated_roles_test_everybody_once_and_stay_level_in_sex():
+    speakers = [Speaker(f"s{number}", "FM"[number % 2], "", ()) for number in range(48)]
+    corpus = Corpus("c", tuple(_deal_roles(speakers, 0)), roles_given=False)
+    tested = [speaker.id for each in corpus.rotations() for speaker in each.with_role("evaluation")]
+    assert sorted(tested) == sorted(speaker.id for speaker in speakers)
+    for each in corpus.rotations():
+        sizes = [
+            len(each.with_role(role)) for role in ("evaluation", "background", "development", "impostor")
+        ]
+        assert sizes == [16, 16, 8, 8]
+        assert 3 <= sum(speaker.sex == "F" for speaker in each.with_role("impostor")) <= 5
+    assert len(replace(corpus, roles_given=True).rotations()) == 1
 
 
 @pytest.mark.parametrize("given", ["", "LibriSpeech", "LibriSpeech/dev-clean"])

@@ -1,30 +1,41 @@
+"""P1's experiment on made-up voices, against a slow transcription of its protocol and equations."""
+
 import json
+import math
 import shutil
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import zip_longest
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.signal import lfilter
+from scipy.special import logsumexp, softmax
+from scipy.stats import norm, spearmanr
+from threadpoolctl import threadpool_limits
 
 from fusion_core import eer
-from fusion_core.audio.handsets import HANDSETS
+from fusion_core.audio.decoding import read_recording
+from fusion_core.audio.features import speech_features
+from fusion_core.audio.handsets import HANDSETS, phone_line
 from fusion_core.audio.samples import RATE, seconds, wav_bytes
 from fusion_core.cli import main
-from fusion_core.errors import InputError
-from fusion_core.experiments.corpus.pieces import cut_speech
+from fusion_core.experiments.corpus.pieces import cut_speech, speaker_generator
 from fusion_core.experiments.corpus.speakers import read_corpus
 from fusion_core.experiments.runner import Runner
-from fusion_core.experiments.sorted import models, scoring
+from fusion_core.experiments.sorted import models
 from fusion_core.experiments.sorted import run as experiment
-from fusion_core.experiments.sorted_results import PER_SPEAKER, SYSTEMS, load_run, paper_table
-from fusion_core.fusion.prior_adaptation import PriorAdaptation, fit_impostor_odds
-from fusion_core.fusion.utterances import UTTERANCE_METHODS
-from fusion_core.metrics.intervals import Interval
-from fusion_core.reporting.sorted_run import conclusion
+from fusion_core.experiments.sorted_results import load_run
+from fusion_core.fusion.order_statistics import learn_band_fusion
+from fusion_core.fusion.prior_adaptation import fit_prior_adaptation
+from fusion_core.models.gmm import train_gmm
+from fusion_core.systems.transformation import fit_transformation
+from tests.fusion.test_utterances import literal_fusion
 
 ROLES = ["evaluation"] * 3 + ["development"] * 2 + ["background"] * 3 + ["impostor"] * 2
+SAMPLE_PIECES = 4
 
 
 def babble(speaker, take, length=6):
@@ -49,17 +60,21 @@ def write(path, data):
 def one_process():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LOKY_MAX_CPU_COUNT", "1")
-        patch.setattr(models, "_SAMPLE_PIECES", 4)
+        patch.setattr(models, "_SAMPLE_PIECES", SAMPLE_PIECES)
         yield
 
 
 @pytest.fixture(scope="module")
 def corpus(tmp_path_factory):
+    """Chapter a is 21 s of a client's speech, and b holds two recordings. Speaker s8 has one in all."""
     folder = tmp_path_factory.mktemp("corpus")
     for speaker, role in enumerate(ROLES):
-        for take in range(1 if role == "impostor" else 3):
-            write(folder / f"s{speaker}/{'ab'[take // 2]}/{take}.wav", babble(speaker, take))
-    write(folder / "s0/a/00.wav", wav_bytes(np.zeros(RATE // 2)))
+        takes = (
+            {"a/0": 6, "a/1": 6} if role in ("background", "impostor") else {"a/0": 21, "b/1": 6, "b/2": 6}
+        )
+        for take, (name, length) in enumerate(list(takes.items())[: 1 if speaker == 8 else None]):
+            write(folder / f"s{speaker}/{name}.wav", babble(speaker, take, length))
+    write(folder / "s0/b/quiet.wav", wav_bytes(np.zeros(RATE // 2)))
     write(folder / "s1/a/broken.wav", b"not audio")
     rows = "".join(f"s{speaker},{role}\n" for speaker, role in enumerate(ROLES))
     (folder / "speakers.csv").write_text(f"speaker,role\n{rows}")
@@ -67,66 +82,250 @@ def corpus(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def out(corpus, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("out")
-    assert main(["experiment", "sorted", str(corpus), "--out", str(folder)]) == 0
-    return folder
+def finished(corpus, tmp_path_factory):
+    """The command's folder, and the scores that it held in memory."""
+    out, saved, save = tmp_path_factory.mktemp("out"), [], experiment._save
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(experiment, "_save", lambda each, *rest: (saved.extend(each), save(each, *rest)))
+        assert main(["experiment", "sorted", str(corpus), "--out", str(out)]) == 0
+    return SimpleNamespace(
+        out=out,
+        scored=saved[0].scored,
+        development=saved[0].development,
+        summary=json.loads((out / "summary.json").read_text()),
+        uses=json.loads((out / "utterances.json").read_text()),
+        table=pd.read_csv(out / "scores.csv.gz"),
+    )
 
 
-def test_the_summary_follows_from_the_saved_scores(out):
-    summary, scores = json.loads((out / "summary.json").read_text()), pd.read_csv(out / "scores.csv.gz")
-
-    def rate(rows, system):
-        is_client = rows.label == "client"
-        return eer(client=rows[system][is_client], impostor=rows[system][~is_client])
-
-    for system in SYSTEMS:
-        for handset, rows in scores.groupby(scores.probe.str.split("/").str[0]):
-            assert summary["eer"][system][handset] == pytest.approx(rate(rows, system))
-            each = [rate(own, system) for _, own in rows.groupby("user")]
-            assert summary["eer_per_speaker"][system][handset] == pytest.approx(np.mean(each))
-        rates = summary["eer"][system]
-        assert rates["average"] == pytest.approx(np.mean([rates[handset] for handset in HANDSETS]))
-        assert rates["average"] < 0.25
+def log_densities(gmm, frames):
+    parts = zip(gmm.weights, gmm.means, gmm.variances, strict=True)
+    return np.array([math.log(w) + norm.logpdf(frames, m, np.sqrt(v)).sum(axis=1) for w, m, v in parts])
 
 
-def test_unreadable_recordings_are_named(out):
-    assert [problem.split()[0] for problem in load_run(out).skipped] == ["s1/a/broken.wav", "s0/a/00.wav"]
+def log_likelihoods(gmm, frames):
+    return logsumexp(log_densities(gmm, frames), axis=0)
 
 
-def test_no_recording_has_two_uses_and_tests_come_from_the_other_chapter(out):
+def in_turn(speakers):
+    return [item for turn in zip_longest(*speakers) for item in turn if item is not None]
+
+
+class Transcription:
+    """The experiment again, a step at a time, from the speech that utterances.json lists."""
+
+    def __init__(self, corpus, uses):
+        self.speech = defaultdict(list)
+        for use in uses:
+            first, count = round(use["start"] * RATE), round(use["seconds"] * RATE)
+            samples = read_recording(corpus / use["recording"])[first : first + count]
+            self.speech[use["speaker"], use["use"]].append(samples)
+        background = [self.speech[speaker, "background"] for speaker in ("s5", "s6", "s7")]
+        self.ubm = train_gmm(np.concatenate(list(map(speech_features, in_turn(background)))), 64)
+        self.sample = in_turn(background)[:SAMPLE_PIECES]
+        self.cohort = [list(map(speech_features, own[at : at + 2])) for own in background for at in (0, 2)]
+        self.enrolment = {
+            user: list(map(speech_features, self.speech[user, "enrolment"])) for user in ("s0", "s1", "s2")
+        }
+        self.client_ubm = train_gmm(np.concatenate(in_turn(self.enrolment.values())), 64)
+        self.gmms = {user: train_gmm(np.concatenate(own), 32) for user, own in self.enrolment.items()}
+        self.handsets = []
+        for name in HANDSETS:
+            generator = np.random.default_rng(0)
+            heard = np.concatenate(
+                [speech_features(phone_line(s, name, seed=generator)) for s in self.sample]
+            )
+            self.handsets.append((train_gmm(heard, 64), fit_transformation(heard, self.ubm)))
+
+    def call(self, speaker, handset):
+        """The features of the speaker's first test. Its hiss is drawn handset by handset."""
+        generator = speaker_generator(SimpleNamespace(id=speaker), 0)
+        for name in HANDSETS:
+            heard = [phone_line(samples, name, seed=generator) for samples in self.speech[speaker, "test 1"]]
+            if name == handset:
+                break
+        return list(map(speech_features, heard))
+
+    def adapted(self, user):
+        frames = np.concatenate(self.enrolment[user])
+        shares = softmax(log_densities(self.ubm, frames), axis=0)
+        means = (shares @ frames + 16 * self.ubm.means) / (shares.sum(axis=1, keepdims=True) + 16)
+        return replace(self.ubm, means=means)
+
+    def streams(self, gmm, ubm, utterances):
+        return [list(log_likelihoods(gmm, frames) - log_likelihoods(ubm, frames)) for frames in utterances]
+
+    def prior(self, user, gmm, ubm):
+        utterances = [*self.enrolment[user], *map(speech_features, self.sample)]
+        means = [np.mean(scores) for scores in self.streams(gmm, ubm, utterances)]
+        return np.mean(means), np.var(means)
+
+    def scores(self, user, speaker, handset, development):
+        heard, gmm = self.call(speaker, handset), self.gmms[user]
+        _, undo = max(self.handsets, key=lambda each: log_likelihoods(each[0], np.concatenate(heard)).sum())
+        restored = [undo.scale * frames + undo.shift for frames in heard]
+        variants = {
+            "": (gmm, self.ubm, restored),
+            "-untransformed": (gmm, self.ubm, heard),
+            "-client-ubm": (gmm, self.client_ubm, restored),
+            "-map": (self.adapted(user), self.ubm, restored),
+        }
+        scores, is_client = {}, development.is_client.repeat(len(HANDSETS))
+        for suffix, (model, ubm, utterances) in variants.items():
+            streams, (prior, variance) = self.streams(model, ubm, utterances), self.prior(user, model, ubm)
+            for method in ("equal", "zero-sum", "sorted"):
+                scores[method + suffix] = literal_fusion(streams, method, prior, variance)
+            if suffix in ("", "-map"):
+                scores[f"sorted{suffix}-low-prior"] = literal_fusion(streams, "sorted", prior - 50, variance)
+                pooled = sorted(
+                    max(streams, key=len)[: -1 if sum(map(len, streams)) % 2 else None]
+                    + min(streams[::-1], key=len)
+                )
+                bands = np.repeat(pooled, 20).reshape(20, -1).mean(axis=1)
+                trained = development.working["bands" + suffix].reshape(-1, 20)
+                scores["learned" + suffix] = learn_band_fusion(trained, is_client)(bands)
+        scores["map"] = scores.pop("equal-map")
+
+        streams, (prior, variance) = self.streams(*variants[""]), self.prior(user, gmm, self.ubm)
+        scores["zero-sum-low-prior"] = literal_fusion(streams, "zero-sum", prior - 50, variance)
+        for method in ("equal", "sorted"):
+            cohort = [
+                literal_fusion(self.streams(gmm, self.ubm, t), method, prior, variance) for t in self.cohort
+            ]
+            scores[f"{method}-less-prior"] = scores[method] - prior
+            scores[f"{method}-z-norm"] = (scores[method] - np.mean(cohort)) / np.std(cohort)
+        shared = np.mean([self.prior(name, each, self.ubm) for name, each in self.gmms.items()], axis=0)
+        scores["sorted-shared-prior"] = literal_fusion(streams, "sorted", *shared)
+        odds = fit_prior_adaptation(development.scores["equal"].ravel(), is_client)
+        impostor = 1 - 1 / (1 + math.exp(-odds.slope * scores["equal"] - odds.intercept))
+        own = np.mean([np.mean(each) for each in self.streams(gmm, self.ubm, self.enrolment[user])])
+        raised = prior + 0.05 * impostor * (own - prior)
+        scores["prior-adaptation"] = literal_fusion(streams, "sorted", raised, variance)
+        return scores
+
+
+@pytest.fixture(scope="module")
+def transcription(corpus, finished):
+    with threadpool_limits(1):
+        return Transcription(corpus, finished.uses)
+
+
+@pytest.mark.parametrize(("user", "speaker", "handset"), [("s1", "s1", "cb3"), ("s2", "s9", "el2")])
+def test_a_trial_from_its_samples_to_every_score(finished, transcription, user, speaker, handset):
+    expected = transcription.scores(user, speaker, handset, finished.development)
+    row = [trial[:3] for trial in finished.scored.trials].index((user, speaker, 1))
+    scores = {name: each[row, list(HANDSETS).index(handset)] for name, each in finished.scored.scores.items()}
+    assert scores == pytest.approx(expected | {"best": scores["best"]}, rel=2e-4, abs=2e-3)
+    saved = finished.table.set_index(["user", "probe"]).loc[user, f"{handset}/{speaker}/1"]
+    assert saved["label"] == ("client" if user == speaker else "impostor")
+    assert all(saved[name] == pytest.approx(scores[name], abs=1e-4) for name in saved.index[2:])
+
+
+def test_the_supervector_system_tells_the_voices_apart(finished):
+    assert finished.summary["eer"]["best"]["average"] < 0.25
+    assert finished.summary["eer"]["best"] == finished.summary["eer"][finished.summary["ladder"][-1]]
+
+
+def test_only_development_speakers_teach_the_weights_and_they_pose_as_one_another(finished):
+    pairs = Counter(trial[:2] for trial in finished.development.trials)
+    assert pairs == {(user, speaker): 2 for user in ("s3", "s4") for speaker in ("s3", "s4")}
+    assert {trial.speaker for trial in finished.scored.trials} == {"s0", "s1", "s2", "s8", "s9"}
+
+
+def test_the_summary_and_the_sweep_follow_from_the_scores(finished):
+    run, scored = load_run(finished.out), finished.scored
+    is_client, users, equal = scored.is_client, scored.each("user"), scored.scores["equal"]
+    for system in ("equal", "zero-sum", "sorted", "best"):
+        scores = scored.scores[system]
+        gaps = [*(scores[is_client].mean(axis=0) - scores[~is_client].mean(axis=0))]
+        swept = [run.sweep.gap(system, column)[run.sweep.home] for column in run.sweep.columns]
+        assert swept == pytest.approx([*gaps, np.mean(gaps)], rel=1e-4)
+    assert run.sweep.starts_low
+    assert run.sweep.gap("sorted")[0] == run.sweep.gap("sorted-low-prior")[0]
+    assert run.widening.value == pytest.approx(
+        run.sweep.gap("sorted")[run.sweep.home] - run.sweep.gap("equal")[0], abs=1e-3
+    )
+    for system, scores in scored.scores.items():
+        rates = [eer(client=row[is_client], impostor=row[~is_client]) for row in scores.T]
+        assert list(finished.summary["eer"][system].values()) == pytest.approx([*rates, np.mean(rates)])
+    own = [
+        [eer(client=r[is_client & (users == u)], impostor=r[~is_client & (users == u)]) for u in set(users)]
+        for r in scored.scores["map"].T
+    ]
+    assert run.eer("map", measure="eer_per_speaker").value == pytest.approx(np.mean(own))
+    agreement = [
+        spearmanr(equal[users == u, h], scored.scores["sorted"][users == u, h])[0]
+        for u in set(users)
+        for h in range(10)
+    ]
+    assert run.diagnostics["rank_agreement"] == pytest.approx(np.mean(agreement), abs=1e-4)
+    under = equal < scored.each("prior_score")[:, None]
+    assert run.diagnostics["impostors_under_prior"] == pytest.approx(under[~is_client].mean(), abs=1e-4)
+    assert run.identification["cb3"] > 0.5
+
+
+def test_unreadable_recordings_are_named(finished):
+    assert [problem.split()[0] for problem in finished.summary["skipped"]] == [
+        "s1/a/broken.wav",
+        "s0/b/quiet.wav",
+    ]
+
+
+def test_no_recording_has_two_uses_and_tests_come_from_the_other_chapter(finished):
     uses = defaultdict(set)
-    for row in json.loads((out / "utterances.json").read_text()):
+    for row in finished.uses:
         uses[row["recording"]].add((row["role"], row["use"].split()[0]))
     assert all(len(kinds) == 1 for kinds in uses.values())
     assert uses["s2/a/0.wav"] == {("evaluation", "enrolment")}
     assert uses["s2/b/2.wav"] == {("evaluation", "test")}
     assert uses["s5/a/0.wav"] == {("background", "background")}
+    assert finished.summary["protocol"]["other_chapter_clients"] == 3
 
 
-def test_an_interrupted_run_resumes_to_the_same_bytes(corpus, out, tmp_path, monkeypatch):
-    def interrupt(*_, **__):
+def test_a_test_is_two_recordings_wherever_the_speaker_has_them(finished):
+    recordings = defaultdict(set)
+    for row in finished.uses:
+        if row["use"].startswith("test"):
+            recordings[row["speaker"], row["use"]].add(row["recording"])
+    assert [test for test, names in recordings.items() if len(names) == 1] == [("s8", "test 1")]
+    shares = [finished.summary["diagnostics"][f"{who}_one_recording"] for who in ("clients", "impostors")]
+    assert shares == pytest.approx([0, 1 / 3], abs=1e-4)
+
+
+def test_an_interrupted_run_resumes_to_the_same_bytes(corpus, finished, tmp_path, monkeypatch):
+    def interrupt(*_):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(experiment, "error_rates", interrupt)
+        patch.setattr(experiment, "score_trials", interrupt)
         experiment.run(corpus, tmp_path)
-    for module in (models, scoring):
-        monkeypatch.setattr(module, "phone_line", None)
-        monkeypatch.setattr(module, "cut_speech", None)
     experiment.run(corpus, tmp_path)
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {
-        path.name: path.read_bytes() for path in out.iterdir()
+        path.name: path.read_bytes() for path in finished.out.iterdir()
     }
 
 
-def test_without_impostors_or_development_speakers_clients_pose_as_one_another(corpus, tmp_path):
-    for speaker in ("s0", "s2", "s5", "s6"):
+def test_without_roles_everybody_is_tested_once_and_has_one_role_at_a_time(corpus, tmp_path):
+    speakers = [f"s{number}" for number in range(6)]
+    for speaker in speakers[:5]:
         shutil.copytree(corpus / speaker, tmp_path / "corpus" / speaker)
-    shutil.copy(corpus / "speakers.csv", tmp_path / "corpus")
-    assert experiment.run(tmp_path / "corpus", tmp_path / "out").endswith("only 2 clients, these are rough.")
+    write(tmp_path / "corpus/s5/0.wav", babble(5, 0, length=33))
+    assert experiment.run(tmp_path / "corpus", tmp_path / "out").endswith("only 6 clients, these are rough.")
+    uses = pd.DataFrame(json.loads((tmp_path / "out/utterances.json").read_text()))
+    roles = uses[["rotation", "speaker", "role"]].drop_duplicates()
+    assert not roles.duplicated(["rotation", "speaker"]).any()
+    assert sorted(roles.speaker[roles.role == "evaluation"]) == speakers
+    role = roles.set_index(["rotation", "speaker"]).role
+    rotation = {speaker: number for (number, speaker), each in role.items() if each == "evaluation"}
+    trials = pd.read_csv(tmp_path / "out/scores.csv.gz").query("label == 'impostor'")
+    assert {role[rotation[row.user], row.speaker] for row in trials.itertuples()} == {"impostor"}
     run = load_run(tmp_path / "out")
-    assert (run.protocol.impostors, run.protocol.impostor_trials, run.adaptation_strength) == (2, 2, 0)
+    # One development speaker is too few to learn from.
+    assert (run.protocol.rotations, run.adaptation_strength, run.compares("learned", "equal")) == (
+        3,
+        0,
+        False,
+    )
 
 
 def test_too_small_a_corpus_is_refused(tmp_path, capsys):
@@ -143,57 +342,3 @@ def test_one_long_recording_is_shared_between_enrolment_and_tests(tmp_path):
     speech = cut_speech(replace(speaker, role="evaluation"), seed=0)
     assert sum(seconds(piece.samples) for piece in speech.enrolment) == 21
     assert [piece.start for test in speech.tests for piece in test] == [21, 24, 27, 30]
-
-
-def test_prior_adaptation_raises_the_prior_for_likely_impostors():
-    odds = fit_impostor_odds(np.array([1.0, 3, -1, -3] * 50), np.array([True, True, False, False] * 50))
-    priors = replace(odds, strength=0.5).prior_score(
-        prior_score=np.array(-2.0), client_mean=np.array(4.0), equal_score=np.array([-9.0, 0, 9])
-    )
-    assert priors == pytest.approx([1, -0.5, -2], abs=0.01)
-    assert PriorAdaptation().prior_score(prior_score=-2.0, client_mean=4.0, equal_score=-9.0) == -2
-
-
-def test_the_shipped_sweep_passes_through_the_shipped_table():
-    run = load_run()
-    for measure in ("eer", PER_SPEAKER):
-        for system in SYSTEMS:
-            for column in run.sweep.columns:
-                swept = run.sweep.curve(measure, system, column)[run.sweep.home]
-                assert swept == pytest.approx(run.eer(system, column, measure=measure).value, abs=1e-6)
-    assert np.ptp(run.sweep.gap("equal")) == 0 < np.ptp(run.sweep.gap("sorted"))
-
-
-def test_the_low_prior_keeps_the_higher_half_of_the_frames():
-    frames = np.random.default_rng(0).normal(-2, 4, (1, 2, 200)).astype(np.float32)
-    voice = models.Voice(model=None, prior_score=-4, prior_variance=6, client_mean=3)
-    (score,) = scoring._Streams(frames, [voice]).with_low_prior("sorted")
-    assert score == pytest.approx(np.sort(frames, axis=None)[200:].mean(), abs=0.01)
-
-
-def test_the_conclusion_follows_the_intervals():
-    def concluded(one_threshold, per_speaker, widening):
-        ratios = {"eer": one_threshold, PER_SPEAKER: per_speaker}
-        summary = {"ratios": {name: {"sorted / equal": {"average": each}} for name, each in ratios.items()}}
-        return conclusion(replace(load_run(), _summary=summary, widening=widening))
-
-    mixed = concluded([0.8, 0.7, 0.9], [1.2, 1.1, None], Interval(0.5, -0.1, 1))
-    assert "does not clearly widen the gap" in mixed
-    assert "but beats averaging on one measure: 20% fewer errors with one threshold (a real gain)" in mixed
-    assert mixed.endswith("20% more errors with a threshold for each speaker (a real loss).")
-    level = concluded([0.9, 0.8, 1], [1.1, 1, 1.2], Interval(0.5, 0.1, 1))
-    assert "sorting widens the gap" in level
-    assert "but does not beat averaging" in level
-    assert level.count("(within noise)") == 2
-
-
-def test_a_folder_without_a_run_is_refused(tmp_path):
-    (tmp_path / "summary.json").write_text("{}")
-    with pytest.raises(InputError, match="no finished run"):
-        load_run(tmp_path)
-
-
-@pytest.mark.parametrize("method", UTTERANCE_METHODS)
-def test_the_papers_table_adds_up_to_its_own_averages(method):
-    rates = paper_table()[method]
-    assert np.mean([rates[handset] for handset in HANDSETS]) == pytest.approx(rates["average"], abs=2e-4)

@@ -6,12 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fusion_core import InputError, fuse_utterances
+from fusion_core.fusion import utterances
 from fusion_core.fusion.utterances import (
     UTTERANCE_METHODS,
     arrange,
-    enrolment_prior,
     equalise_lengths,
     fused_scores,
+    scores_by_prior,
 )
 
 STREAMS = [(2, -1, 0.5, 1), (1.5, -0.5, 0, 3)]
@@ -31,7 +32,8 @@ def literal_fusion(streams, method, prior, variance):
         rows = [sorted(row, reverse=k >= count / 2) for k, row in enumerate(rows)]
     total = 0
     for t in range(length):
-        raw = [1 if method == "equal" else math.exp((row[t] - prior) ** 2 / (2 * variance)) for row in rows]
+        exponents = [0 if method == "equal" else (row[t] - prior) ** 2 / (2 * variance) for row in rows]
+        raw = [math.exp(exponent - max(exponents)) for exponent in exponents]
         total += sum(raw[k] / sum(raw) * rows[k][t] for k in range(count))
     return total / length
 
@@ -72,8 +74,21 @@ def test_a_batch_of_priors_gives_what_single_calls_give(method):
     )
 
 
-def test_prior_pools_client_and_background_utterances():
-    assert enrolment_prior([3], [-1, -1, -1]) == (0, 3)
+def test_an_odd_number_of_utterances_is_cut_again_into_two():
+    assert utterances.even_streams([np.arange(3), np.arange(3, 5), np.arange(5, 7)]).tolist() == [
+        [0, 1, 2],
+        [4, 5, 6],
+    ]
+    assert utterances.even_streams(list(np.eye(4))).shape == (4, 4)
+
+
+def test_long_streams_are_fused_at_every_prior():
+    streams, priors = np.random.default_rng(0).normal(size=(2, 5000)), [-1, -0.5, 0, 0.5, 1]
+    for method, scores in scores_by_prior(streams, priors, 2).items():
+        expected = [
+            fuse_utterances(streams, method=method, prior_score=p, prior_variance=2).score for p in priors
+        ]
+        assert scores == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(

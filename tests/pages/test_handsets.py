@@ -1,14 +1,22 @@
+import csv
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
 from benchmarks.driving import COMMAND, serving
-from fusion_core.experiments.sorted_results import PER_SPEAKER, load_run
-from fusion_core.reporting.sorted_run import conclusion
-from fusion_core.shipped import DATA_FOLDER
+from fusion_core.evaluation.sorted_run import PER_SPEAKER
+from fusion_core.experiments.sorted_results import SHIPPED_RUNS, load_run
+from fusion_core.reporting.sorted_run import conclusion, sorting_rows
 
-RUN = load_run()
+RUNS = [load_run(folder) for folder in SHIPPED_RUNS]
+RUN = RUNS[0]
+RELEASED = Path(__file__).parents[1] / "experiments" / "released_sorted"
+
+
+def table_row(rates):
+    return "Sorted " + " ".join(f"{100 * rate:.2f}" for rate in rates)
 
 
 def tile(rate, gap):
@@ -17,9 +25,11 @@ def tile(rate, gap):
 
 def test_opens_on_the_measured_table_beside_the_papers(visit):
     viewer = visit("handsets")
-    assert conclusion(RUN) in viewer.readout("sentence")
+    assert all(conclusion(run) in viewer.readout("sentence") for run in RUNS)
+    drawn = {tuple(row[:3]) for trace in viewer.traces("pays") for row in trace.get("customdata", ())}
+    assert drawn == {(row.group, row.label, row.ratio.value) for row in sorting_rows(RUNS)}
     assert tile(RUN.eer("sorted").value, RUN.sweep.gap("sorted")[RUN.sweep.home]) in viewer.readout("numbers")
-    ours = " ".join(f"{100 * RUN.eer('sorted', column).value:.2f}" for column in RUN.sweep.columns)
+    ours = table_row(RUN.eer("sorted", column).value for column in RUN.sweep.columns)
     assert ours in viewer.readout("table")
     assert "Sorted 3.60 2.86 15.30 9.91 3.49 4.65 6.81 4.02 6.59 1.99 5.92 0.73" in viewer.readout("table")
 
@@ -29,9 +39,30 @@ def test_numbers_and_charts_follow_the_held_thumb(visit):
     viewer.hold("Prior score", 1)
     rate, gap = RUN.sweep.curve("eer", "sorted", "cb3")[-1], RUN.sweep.gap("sorted", "cb3")[-1]
     assert tile(rate, gap) in viewer.settle().readout("numbers")
+    swept = table_row(RUN.sweep.curve("eer", "sorted", column)[-1] for column in RUN.sweep.columns)
+    assert swept in viewer.readout("table")
     assert viewer.traces("gap")[-1]["y"] == pytest.approx([gap], abs=1e-4)
     assert viewer.traces("det")[-1]["customdata"][0] == pytest.approx([rate, rate], abs=1e-6)
     assert f"prior={RUN.sweep.priors[-1]:g}" in viewer.release().page.url
+
+
+def test_the_sliders_left_end_is_the_low_prior_on_the_chosen_speech(visit):
+    viewer = visit("handsets")
+    viewer.page.get_by_role("radio", name="LibriSpeech").click()
+    viewer.settle().hold("Prior score", 0)
+    numbers = viewer.release().readout("numbers")
+    assert "On LibriSpeech, at the low prior" in numbers
+    assert f"Sorted {RUNS[-1].eer('sorted-low-prior').value:.1%}" in numbers
+    assert "On LibriSpeech, at the prior from enrolment" in viewer.click("Reset").readout("numbers")
+
+
+def test_the_saved_errors_name_their_handsets(visit):
+    page = visit("handsets").page
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save as CSV: Errors on each handset").click()
+    rows = csv.DictReader(Path(download.value.path()).read_text("utf-8-sig").splitlines())
+    saved = {row["Handset"]: float(row["EER"]) for row in rows if row["series"] == "Sorted"}
+    assert saved == pytest.approx({c: RUN.eer("sorted", c).value for c in RUN.sweep.columns}, abs=1e-6)
 
 
 def test_presets_and_a_typed_prior(visit):
@@ -58,14 +89,22 @@ def test_each_handset_has_its_own_sound_and_response(visit):
     assert viewer.page.locator("audio").first.get_attribute("src") != before
 
 
-def test_a_users_own_run_is_shown_and_its_name_stays_text(visit, tmp_path):
-    shutil.copytree(DATA_FOLDER / "sorted", tmp_path / "own")
+def test_a_run_of_the_first_release_opens_whole_and_says_when_a_file_has_gone(visit, tmp_path):
+    shutil.copytree(RELEASED, tmp_path / "own")
     summary = json.loads((tmp_path / "own/summary.json").read_text())
     summary["corpus"], summary["eer"]["best"]["cb1"] = "<i>*ours*</i>", 0.4321
     (tmp_path / "own/summary.json").write_text(json.dumps(summary))
     with serving("--results", str(tmp_path / "own"), command=COMMAND) as server:
         viewer = visit("handsets", url=server.url)
-        assert "Your own run, on <i>*ours*</i>" in viewer.text()
-        assert "Our best 43.21" in viewer.readout("table")
+        assert "Your own run, on <i>*ours*</i>" in viewer.readout("sentence")
+        assert "Supervectors 43.21" in viewer.readout("table")
         assert "<i>*ours*</i>" in viewer.readout("table")
+        assert "Skipped in this run: 1" in viewer.text()
+        for key in ("pays", "handsets", "det", "gap", "eer", "gains", "ladder", "transformation"):
+            assert viewer.traces(key)
+        for name in ("summary.json", "prior-sweep.npz"):
+            (tmp_path / "own" / name).unlink()
+            alert = viewer.open("handsets").page.get_by_role("alert").inner_text()
+            assert name in alert.replace("\u2060", "")
+            assert "LibriSpeech" not in viewer.text()
         viewer.page.goto("about:blank")

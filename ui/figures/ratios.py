@@ -30,10 +30,10 @@ _LOOKS = {
     LOSS: Look("More errors", "#D1495B", "triangle-right"),
 }
 _LEVEL = Look("No significant difference", LOOKS["equal"].colour)
-_TICKS = (0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10)
+_TICKS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1, 1.2, 1.5, 2, 3, 5, 10)
 # A ratio to no errors at all is infinite, and one from none is zero. Both are drawn at the edge.
 _WIDEST = (0.1, 10.0)
-_LINE_HEIGHT, _MARGINS = 21, 90
+_LINE_HEIGHT, _MARGINS = 19, 90
 
 
 def ratios_picture(

@@ -73,7 +73,7 @@ class Corpus:
         return [speaker for speaker in self.speakers if speaker.role == role]
 
     def rotations(self) -> list["Corpus"]:
-        """The corpus as it is and, where its roles were drawn, twice more with each third in the next's place.
+        """The corpus as it is and, if its roles were drawn, twice more with the thirds changing places.
 
         The thirds are the evaluation speakers, the background speakers, and the rest. So everybody is an
         evaluation speaker exactly once, and has one role at a time.

@@ -82,7 +82,7 @@ class ScoredTrials:
 
 @dataclass(frozen=True, eq=False)
 class _Client:
-    """A speaker's model under each variant's suffix. `cohort` is background tests' fused scores, by method."""
+    """A speaker's model by variant's suffix, and the fused scores of background tests by method."""
 
     id: str
     models: Mapping[str, ClientModel]

@@ -1,4 +1,4 @@
-"""The example clip through each handset, beside its frequency response."""
+"""The example clip through each handset."""
 
 from functools import lru_cache
 
@@ -9,34 +9,6 @@ from fusion_core.audio.decoding import read_recording
 from fusion_core.audio.handsets import HANDSETS, phone_line
 from fusion_core.audio.samples import wav_bytes
 from fusion_core.examples import SAME_VOICE
-from fusion_core.reporting.figures.base import FAINT, OURS, Look, axis, figure, line
-from ui.live.chart import chart
-from ui.text import SIMULATED
-
-_HZ = np.geomspace(100, 4000, 120).round()
-
-
-def response_chart(handset: str, *, height: int) -> None:
-    """One handset's filter, over the others' as faint lines."""
-    others = [
-        line(_HZ, each.response_db(_HZ).round(2), Look(name, FAINT), width=1, opacity=0.55)
-        for name, each in HANDSETS.items()
-        if name != handset
-    ]
-    chosen = line(_HZ, HANDSETS[handset].response_db(_HZ).round(2), Look(handset, OURS), width=3)
-    chart(
-        figure(
-            [*others, chosen],
-            x=axis("Frequency, Hz", tuple(np.log10(_HZ[[0, -1]])), type="log")
-            | {"tickvals": [100, 200, 500, 1000, 2000, 4000]},
-            y=axis("Gain, dB", (-30, 15)),
-            showlegend=False,
-        ),
-        key="response",
-        title=f"Frequency response of {handset}",
-        source=SIMULATED,
-        height=height,
-    )
 
 
 def players(handset: str) -> None:

@@ -1,75 +1,98 @@
-"""P1's Table 1, with ours beneath it, and what they come to."""
+"""P1's Table 1, with ours beneath it at the slider's prior."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from markupsafe import Markup
 
-from fusion_core.experiments.sorted_results import AVERAGE, SYSTEMS, SortedRun
+from fusion_core.evaluation.sorted_run import WEIGHTED, SortedRun
 from fusion_core.metrics.intervals import outcome
-from fusion_core.reporting.sorted_run import MEASURE_WORDS, conclusion
+from fusion_core.reporting.sorted_run import MEASURE_WORDS, table_systems
+from ui.figures.handsets import look
+from ui.figures.prior_sweep import SweepView
 from ui.live.readout import readout
+from ui.live.slider import Sweep
 from ui.text import MEASURED, PAPER, badge
-from ui.views.handsets.run import look, paper_table
+from ui.views.handsets.prior import prior_words
+from ui.views.handsets.run import paper_table
 
-_STYLE = Markup("""<style>
+STYLE = Markup("""<style>
 .table-1 { overflow-x: auto; }
 .table-1 table { width: 100%; border-collapse: collapse; font-size: 0.9rem; white-space: nowrap; }
 .table-1 :is(td, th) { padding: 0.16rem 0.5rem; border: 0; text-align: right; font-weight: 400; }
 .table-1 :is(th[scope^="row"], tr > :last-child) { text-align: left; }
+.table-1 tr > :last-child { width: 19rem; }
 .table-1 thead th { font-weight: 600; }
 .table-1 th[scope="rowgroup"] { padding-top: 0.5rem; border-top: 1px solid #80889666; font-weight: 600; }
 .table-1 .chosen { background: #80889629; }
 .table-1 small { opacity: 0.82; }
 </style>""")
+_ROW = Markup(
+    '<tr><th scope="row"><span style="color:{0.colour}">■</span> {0.label}</th>{1}'
+    "<td><small>{2}</small></td><td>{3}</td></tr>"
+)
+_GROUP = Markup('<tbody><tr><th scope="rowgroup" colspan="{}">{} {}</th></tr>{}</tbody>')
+_TABLE = Markup(
+    '<div class="table-1" tabindex="0" role="region" aria-label="Table 1"><table>'
+    '<thead><tr><th scope="row">EER, %</th>{}</tr></thead>{}</table></div>'
+)
 
 
-def claims_sentence(run: SortedRun) -> None:
-    """Which of the paper's claims held. The sentence holds our own words and numbers only."""
-    readout(Markup(conclusion(run, emphasis="<b>{}</b>")) + " " + badge(MEASURED), key="sentence")
+def table_1(run: SortedRun, view: SweepView, slider: Sweep) -> None:
+    """EERs in per cent. The last two columns give the chosen column's interval, and its paired gain.
 
-
-def table_1(run: SortedRun, *, chosen: str = AVERAGE) -> None:
-    """EERs in per cent. The last two columns give the `chosen` column's interval, and its paired gain."""
-    columns = run.sweep.columns
+    Zero-sum and sorted fusion follow the slider, and have intervals at the prior from enrolment only.
+    """
+    sweep, chosen = run.sweep, view.column
     reported = paper_table()
 
     def row(system: str, rates: Iterable[float], interval: str, gain: str) -> Markup:
         cells = Markup().join(
-            Markup('<td class="{}">{:.2f}</td>').format("chosen" if column == chosen else "", 100 * rate)
-            for column, rate in zip(columns, rates, strict=True)
+            Markup('<td class="chosen">{:.2f}</td>' if column == chosen else "<td>{:.2f}</td>").format(
+                100 * rate
+            )
+            for column, rate in zip(sweep.columns, rates, strict=True)
         )
-        return Markup(
-            '<tr><th scope="row"><span style="color:{0.colour}">■</span> {0.label}</th>{1}'
-            "<td><small>{2}</small></td><td>{3}</td></tr>"
-        ).format(look(system), cells, interval, "" if system == "equal" else gain)
+        return _ROW.format(look(system), cells, interval, "" if system == "equal" else gain)
 
     def group(title: str, source: str, rows: Iterable[Markup]) -> Markup:
-        template = Markup('<tbody><tr><th scope="rowgroup" colspan="{}">{} {}</th></tr>{}</tbody>')
-        return template.format(len(columns) + 3, title, badge(source), Markup().join(rows))
+        return _GROUP.format(len(sweep.columns) + 3, title, badge(source), Markup().join(rows))
 
-    def measured(system: str, measure: str) -> Markup:
-        rate = run.eer(system, chosen, measure=measure)
-        rates = (run.eer(system, column, measure=measure).value for column in columns)
-        gain = "" if system == "equal" else _gain(run, system, chosen, measure)
+    @cache
+    def fixed(system: str) -> Markup:
+        rate = run.eer(system, chosen, measure=view.measure)
+        rates = (run.eer(system, column, measure=view.measure).value for column in sweep.columns)
+        gain = "" if system == "equal" else _gain(run, system, chosen, view.measure)
         return row(system, rates, f"{100 * rate.low:.1f} to {100 * rate.high:.1f}", gain)
 
-    theirs = (
-        row(method, rates.values(), "", f"{rates[chosen] / reported['equal'][chosen]:.2f}")
-        for method, rates in reported.items()
+    def moved(system: str, at: int) -> Markup:
+        rates = (sweep.curve(view.measure, system, column)[at] for column in sweep.columns)
+        return row(system, rates, "", f"{sweep.times_equal(view.measure, system, chosen)[at]:.2f}")
+
+    theirs = group(
+        "HTIMIT, real handsets",
+        PAPER,
+        (
+            row(m, rates.values(), "", f"{rates[chosen] / reported['equal'][chosen]:.2f}")
+            for m, rates in reported.items()
+        ),
     )
-    groups = [group("HTIMIT, real handsets", PAPER, theirs)] + [
-        group(f"{run.corpus}, simulated handsets, {words}", MEASURED, (measured(s, measure) for s in SYSTEMS))
-        for measure, words in MEASURE_WORDS.items()
-    ]
+    others = [system for system in table_systems(run) if system not in reported]
+    still = group("The same trials, whatever the slider says", MEASURED, map(fixed, others))
     headings = Markup().join(
         Markup('<th scope="col">{}</th>').format(heading)
-        for heading in (*columns, "95% interval", "Times equal weight's EER")
+        for heading in (*sweep.columns, "95% interval", "Times equal weight's EER")
     )
-    table = Markup(
-        '<div class="table-1" tabindex="0" role="region" aria-label="Table 1"><table>'
-        '<thead><tr><th scope="row">EER, %</th>{}</tr></thead>{}</table></div>'
-    ).format(headings, Markup().join(groups))
-    readout(_STYLE + table, key="table")
+
+    def table(index: int) -> Markup:
+        at = view.rows[index]
+        rows = (moved(m, at) if m in WEIGHTED and at != sweep.home else fixed(m) for m in reported)
+        title = (
+            f"{run.corpus}, simulated handsets, {MEASURE_WORDS[view.measure]}, at {prior_words(sweep, at)}"
+        )
+        return STYLE + _TABLE.format(headings, theirs + group(title, MEASURED, rows) + still)
+
+    readout(table, key="table", sweep=slider)
 
 
 def _gain(run: SortedRun, system: str, column: str, measure: str) -> Markup:
