@@ -41,7 +41,7 @@ def train_auto(trials: Trials, settings: Settings) -> AutoRule:
     if np.bincount(trials.is_client).min() < _LEAST_TRIALS:
         return rule
     is_client, opinions, shifts = _held_out_opinions(trials, settings)
-    evidence = _USER_EVIDENCE * user_count(trials) if user_count(trials) > 1 else np.count_nonzero(is_client)
+    evidence = _USER_EVIDENCE * user_count(trials) if user_count(trials) > 1 else int(is_client.sum())
     terms = np.column_stack([opinions, np.ones(len(opinions))])
     *weights, offset = _weigh(
         terms, 0.0, is_client, np.append(rule.blend.weights, 0), evidence, has_offset=True

@@ -13,7 +13,7 @@ from fusion_core.evaluation.fused import FusedTrials
 from fusion_core.evaluation.protocol import Block, Progress, Protocol, Rule, Training
 from fusion_core.evaluation.tables import Tables
 from fusion_core.fusion.adapted import adapt, fused_score
-from fusion_core.metrics.rates import SortedScores
+from fusion_core.metrics.rates import SortedScores, upright
 from fusion_core.scores.trials import Trials, system_columns
 from fusion_core.settings import PAPER_SETTINGS, Settings
 
@@ -67,8 +67,8 @@ class SystemShares:
         return self.shares[method][system_columns(self.trials.systems, systems)].sum(axis=0)
 
     def raw_scores(self, system: str) -> Floats:
-        """(N,) one system's own scores."""
-        return self.trials.select([system]).scores[:, 0]
+        """(N,) one system's own scores, with the sign reversed if they are distances."""
+        return upright(self.trials.select([system]).scores[:, 0], self.trials.is_client)
 
     def by_class(self, scores: Floats) -> SortedScores:
         """Scores of these trials, ready to give their EER or DET curve. Draws are pooled."""

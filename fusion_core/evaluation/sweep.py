@@ -14,7 +14,7 @@ from fusion_core.evaluation.protocol import Block, Progress, Protocol, Rule, Tra
 from fusion_core.evaluation.tables import Tables
 from fusion_core.fusion.adapted import Gaussian, ScoreModel, adapt, fused_score
 from fusion_core.metrics.curves import DetCurve, thinned_curve
-from fusion_core.metrics.rates import SortedScores, eer
+from fusion_core.metrics.rates import SortedScores, eer, upright
 from fusion_core.scores.trials import Trials
 from fusion_core.settings import PAPER_SETTINGS, Settings
 from fusion_core.threads import one_thread
@@ -37,7 +37,7 @@ class RelevanceSweep:
     """Adapted fusion's EER and DET curve at each relevance factor, and other EERs on the same trials.
 
     The counts are of the trials tested, out of `given_trials`.
-    `left_out` and `refusals` are as in `Findings`.
+    `left_out` and `refusals` are as in `Findings`. A reversed system is measured with its sign changed.
     """
 
     relevances: tuple[float, ...]
@@ -104,7 +104,8 @@ def sweep_relevance(
         return ordered.equal_error().rate, thinned_curve(ordered, step=_CURVE_STEP)
 
     eers, curves = zip(*map(measure, fused.scores["sweep"]), strict=True)
-    system_eers, system_curves = zip(*map(measure, fused.trials.scores.T), strict=True)
+    systems = (upright(scores, fused.trials.is_client) for scores in fused.trials.scores.T)
+    system_eers, system_curves = zip(*map(measure, systems), strict=True)
     return RelevanceSweep(
         relevances=tuple(relevances),
         eers=np.array(eers),

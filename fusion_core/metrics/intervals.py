@@ -86,7 +86,7 @@ class UserResampler:
         voices, voice = _named(pd.Categorical(speakers)[impostors])
         if len(voices) >= MIN_RESAMPLED_USERS:
             as_user = names.get_indexer(voices)
-            outsiders, more_times = _draw_people(np.count_nonzero(as_user < 0), rng)
+            outsiders, more_times = _draw_people(int((as_user < 0).sum()), rng)
             # Trials that name no impostor fall in a last group, which every resample holds once.
             times_drawn = np.hstack([times_drawn, more_times, np.ones((RESAMPLES, 1), np.float32)])
             voice_group = np.append(group[as_user], times_drawn.shape[1] - 1)

@@ -97,6 +97,11 @@ def error_rates(*, client: ArrayLike, impostor: ArrayLike, thresholds: ArrayLike
     return SortedScores.of(client=client, impostor=impostor).rates(thresholds)
 
 
+def upright(scores: Floats, is_client: Booleans) -> Floats:
+    """A system's (N,) scores as a fusion has to beat them: with the sign reversed if the EER is over 0.5."""
+    return -scores if eer(client=scores[is_client], impostor=scores[~is_client]) > 0.5 else scores
+
+
 def crossing_rate(before: tuple[Any, Any], after: tuple[Any, Any], *, whole: int = 1) -> Any:
     """Where the line between two (miss, false accept) points meets miss = false accept.
 

@@ -12,6 +12,7 @@ from fusion_core.assessment import evaluate
 from fusion_core.evaluation.draws import Sampler
 from fusion_core.evaluation.fused import fuse_trials
 from fusion_core.evaluation.protocol import split_by_user
+from fusion_core.evaluation.subsets import SystemShares
 from fusion_core.evaluation.sweep import RELEVANCES, sweep_relevance
 from fusion_core.evaluation.tables import Tables
 from fusion_core.fusion.adapted import ScoreModel, adapt, fit_gaussian, fit_global, fused_score
@@ -125,6 +126,14 @@ def test_the_sweep_agrees_with_evaluate():
         rates[name] for name in ("local", "adapted", "global")
     ]
     assert {**sweep.system_eers, **sweep.method_eers}.items() < rates.items()
+
+
+def test_the_pages_single_systems_compete_with_a_reversed_sign_put_right():
+    distances = replace(TRIALS, scores=-TRIALS.scores)
+    plain, flipped = (sweep_relevance(each, relevances=[1]) for each in (TRIALS, distances))
+    assert (flipped.best_system, flipped.system_eers) == ("System 1", plain.system_eers)
+    shares = SystemShares.of(distances)
+    assert shares.eer(shares.raw_scores("System 1")) == plain.system_eers["System 1"]
 
 
 def test_a_large_table_is_sampled_evenly():
