@@ -44,7 +44,7 @@ class SortedScores:
     @classmethod
     def of(cls, *, client: ArrayLike, impostor: ArrayLike) -> Self:
         """Check and sort the two classes."""
-        return cls(np.sort(_checked(client, "client")), np.sort(_checked(impostor, "impostor")))
+        return cls(np.sort(checked_scores(client, "client")), np.sort(checked_scores(impostor, "impostor")))
 
     @classmethod
     def by_class(cls, scores: Floats, is_client: Booleans) -> Self:
@@ -80,7 +80,7 @@ def equal_error(*, client: ArrayLike, impostor: ArrayLike) -> EqualError:
     >>> equal_error(client=[3, 4, 5], impostor=[0, 1, 2])
     EqualError(rate=0.0, threshold=2.5)
     """
-    clients, impostors = _checked(client, "client"), _checked(impostor, "impostor")
+    clients, impostors = checked_scores(client, "client"), checked_scores(impostor, "impostor")
     if len(clients) + len(impostors) > _SAMPLE_FROM * _SAMPLE_SIZE:
         window = _window_near_crossing(clients, impostors)
         if window.holds_crossing():
@@ -111,7 +111,8 @@ def crossing_rate(before: tuple[Any, Any], after: tuple[Any, Any], *, whole: int
     return (before[0] * over + after[0] * short) / ((short + over) * whole)
 
 
-def _checked(values: ArrayLike, name: str) -> Floats:
+def checked_scores(values: ArrayLike, name: str) -> Floats:
+    """The scores of the class called `name`, flat. None, or a NaN, raises `InputError`."""
     try:
         scores = np.asarray(values, dtype=float).ravel()
     except (TypeError, ValueError) as error:

@@ -18,7 +18,8 @@ class Trials:
 
     `scores` is (N, R), finite float64, and `is_client` is (N,). `ids` holds the text columns that the
     data have, each of length N: `user` (the claimed identity), `probe`, `speaker` (who really spoke),
-    `chapter` (the recording session), `sex`, `enrolment` (which of the user's models) and `side`.
+    `chapter` (the recording session), `sex`, `enrolment` (which of the user's models) and `side`;
+    and any columns of groups, each under "group: " and its heading.
     `quality` holds numbers that describe each call and are not a system, such as `speech_seconds`, each
     (N,) float64, with NaN where one is missing.
 

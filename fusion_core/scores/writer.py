@@ -24,7 +24,11 @@ def write_scores(trials: Trials) -> bytes:
         columns["label"] = pa.chunked_array([columns["label"][:real], pa.repeat("spoof", len(spoofs))])
         if "attack" in spoofs.ids:
             columns["attack"] = pa.chunked_array([pa.repeat("", real), _text_cells(spoofs.ids["attack"])])
-    prefix, quality_prefix = PREFIXES.values() if _could_be_misread(trials) else ("", "")
+    groups = (name for name in trials.ids if name.startswith(PREFIXES["group"]))
+    columns |= {name: _text_cells(trials.ids[name]) for name in groups}
+    prefix, quality_prefix = (
+        (PREFIXES["score"], PREFIXES["quality"]) if _could_be_misread(trials) else ("", "")
+    )
     columns |= {quality_prefix + name: column for name, column in trials.quality.items()}
     columns |= {prefix + name: scores for name, scores in zip(trials.systems, trials.scores.T, strict=True)}
     return _as_csv(columns)

@@ -80,7 +80,7 @@ def usable_trials(
             rows.files,
             [Answer("Count the spoofs as impostors", include_spoofs=True)] if can_help else [],
         )
-    rows = rows.take(keep)
+    rows = replace(rows, ids={role: ids for role, ids in rows.ids.items() if role != "attack"}).take(keep)
     scores = [_finite(column, name, notes) for name, column in zip(rows.systems, rows.scores, strict=True)]
     return replace(rows, scores=tuple(scores))
 
@@ -105,7 +105,7 @@ def with_users_like(spoofs: FileRows, real: FileRows) -> FileRows:
     ids = dict(spoofs.ids)
     if "user" in real.ids and "user" not in ids:
         ids["user"] = users_of(ids["enrolment"])
-    return replace(spoofs, ids={role: ids[role] for role in ids if role in real.ids})
+    return replace(spoofs, ids={role: ids[role] for role in (*real.ids, "attack") if role in ids})
 
 
 def with_users(rows: FileRows, notes: list[str]) -> FileRows:

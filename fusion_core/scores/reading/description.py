@@ -97,7 +97,7 @@ class FileSummary:
                 f"{self.name} has {len(self.headings)} columns, which {','.join(roles)} does not describe. "
                 "Give each column one known role."
             )
-        for role in set(roles) - {*SCORE_ROLES, "quality", "ignore"}:
+        for role in set(roles) - {*SCORE_ROLES, "quality", "group", "ignore"}:
             if roles.count(role) > 1:
                 raise InputError(
                     f"{self.name}: only one column can be the {role}. Set the others to 'ignore'."

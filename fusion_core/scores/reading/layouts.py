@@ -17,6 +17,7 @@ ROLES = {
     "speaker": "who really spoke, which gives the label if no column does",
     "chapter": "the recording session",
     "sex": "the speaker's sex",
+    "group": "a kind of caller or call, such as an accent or a device, to compare the errors of",
     "quality": "a number that describes the call, such as its length or signal-to-noise ratio",
     "attack": "the kind of spoof, empty for real speech",
     "system": "which system gave the row's score, in a table with one score a row",
@@ -31,7 +32,7 @@ ID_ROLES = ("user", "enrolment", "probe", "side", "speaker", "chapter", "sex")
 
 TABLE = "Table with a header"
 # A written table marks its columns with these if a name could mislead.
-PREFIXES = {"score": "score: ", "quality": "quality: "}
+PREFIXES = {"score": "score: ", "quality": "quality: ", "group": "group: "}
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,7 @@ COLUMN_NAMES = {
     "score": "score scores llr similarity",
     "quality": "quality speechseconds estimatedsnr duration durations speechduration durationsec "
     "durationseconds snr snrdb",
+    "group": "group accent language nationality ageband agegroup device handset condition",
     "ignore": "id index idx row rownumber no nr number unnamed0 fold split age length date time "
     "timestamp year channel threshold attack "
     "attempt repetition level0 unnamed01 " + " ".join(DECISIONS),

@@ -77,10 +77,10 @@ def read_scores(
     joined = replace(joined, systems=tuple(chosen), scores=tuple(signed))
     usable = cleaning.usable_trials(joined, left_out, notes, include_spoofs=include_spoofs)
     real = cleaning.with_users(usable, notes)
-    trials = _as_trials(real, ID_ROLES)
+    trials = _as_trials(real)
     if not include_spoofs and len(spoofs := cleaning.usable_spoofs(joined, usable, notes)):
         spoofs = cleaning.with_users_like(spoofs, real)
-        trials = replace(trials, spoofs=_as_trials(spoofs, (*ID_ROLES, "attack")))
+        trials = replace(trials, spoofs=_as_trials(spoofs))
     return Reading(trials, tuple(summaries), dict(+left_out), tuple(notes), tuple(names))
 
 
@@ -195,8 +195,8 @@ def _needed(files: Sequence[FileRows], systems: Collection[str]) -> list[FileRow
     return wanted
 
 
-def _as_trials(rows: FileRows, roles: Collection[str]) -> Trials:
-    ids = {role: _categorical(column) for role, column in rows.ids.items() if role in roles}
+def _as_trials(rows: FileRows) -> Trials:
+    ids = {role: _categorical(column) for role, column in rows.ids.items()}
     is_client = np.asarray(rows.labels) == CLIENT
     return Trials(rows.systems, np.column_stack(rows.scores), is_client, ids, rows.quality)
 

@@ -22,11 +22,13 @@ from fusion_core.scores.reading.layouts import (
     TABLE,
     Layout,
 )
-from fusion_core.scores.reading.values import CLIENT, SPOOF, Contents, label, plain, survey
+from fusion_core.scores.reading.values import CLIENT, SPOOF, Column, Contents, label, plain, survey
 
 _LISTS = {"client-score", "impostor-score"}
 _CLAIMS = {"user", "enrolment"}
 _MOST_LABEL_WORDS = 100
+_MOST_GROUPS = 20
+_FIRST_ROWS = 1000
 _ID_HEADING = re.compile(r"(^|[\W_])(id|index|no|nr|num|number)$|^#?$", re.IGNORECASE)
 
 
@@ -47,13 +49,26 @@ def possible_layouts(table: Table, *, is_key: bool = False) -> list[Layout]:
         if required <= set(words):
             return [Layout(name, tuple(role or "ignore" for role in _named_roles(words, contents, names)))]
     named = _named_roles(words, contents, COLUMN_NAMES)
+    named = ["group" if h.startswith(PREFIXES["group"]) else r for h, r in zip(header, named, strict=True)]
     options = _by_header(table, contents, named)
     # One "speaker" or "time" among unknown words may be part of a title, or of a header in another language.
     if not {"label", "probe", *_CLAIMS, *_LISTS} & set(named) and (
-        "label" not in options[0] or set(named) <= {"", "score"}
+        "label" not in options[0] or set(named) <= {"", "score", "group"}
     ):
         options = [layout.roles for layout in _by_position(table, contents, is_key=is_key)] or options
-    return [Layout(TABLE, _with_attack(table, roles)) for roles in options]
+    groups = [i for i, column in enumerate(table.columns) if _is_group(column, contents[i], named[i])]
+    options = [_with_attack(table, roles) for roles in options]
+    return [
+        Layout(TABLE, _with(roles, {i: "group" for i in groups if roles[i] == "ignore"})) for roles in options
+    ]
+
+
+def _is_group(column: Column, contents: Contents, named: str) -> bool:
+    """Whether a column with an unknown name holds a few words that repeat."""
+    if named or contents.numbers or contents.labels or contents.empty:
+        return False
+    most = min(_MOST_GROUPS, len(column) // 2)
+    return len(pc.unique(column[:_FIRST_ROWS])) <= most and 1 < len(pc.unique(column)) <= most
 
 
 def _with_attack(table: Table, roles: tuple[str, ...]) -> tuple[str, ...]:
@@ -89,6 +104,8 @@ def _can_be(role: str, column: Contents) -> bool:
         return column.mostly_labels and not column.fractions
     if role in (*SCORE_ROLES, "quality"):
         return column.numbers
+    if role == "group" and column.mostly_labels:
+        return False
     if role == "system":
         return not (column.numbers or column.empty)
     return role == "ignore" or not (column.fractions or column.empty)
@@ -109,7 +126,7 @@ def _named_roles(words: Sequence[str], contents: Sequence[Contents], names: Mapp
             and (_can_be(role, contents[i]) or (word.startswith("user") and contents[i].fractions))
         ]
         found.sort(key=lambda index: ranks[words[index]])
-        for index in found if role in ("score", "quality", "ignore") else found[:1]:
+        for index in found if role in ("score", "quality", "group", "ignore") else found[:1]:
             roles[index] = role
     if "label" not in roles and not any(column.label_words for column in contents):
         # Then an error can quote the cell at fault.
@@ -122,7 +139,7 @@ def _named_roles(words: Sequence[str], contents: Sequence[Contents], names: Mapp
 def _by_header(table: Table, contents: Sequence[Contents], named: Sequence[str]) -> list[tuple[str, ...]]:
     """The readings of a table of one's own: one, unless an unnamed column could have two roles."""
     in_words = [i for i, column in enumerate(contents) if column.label_words and not named[i]]
-    if in_words or not set(named) <= {*_LISTS, "ignore", ""}:
+    if in_words or not set(named) <= {*_LISTS, "group", "ignore", ""}:
         named = ["" if role in _LISTS else role for role in named]
     roles = _completed(named, table.header or (), contents)
     if "label" not in roles and (in_words or "speaker" not in roles):

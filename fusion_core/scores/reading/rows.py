@@ -167,7 +167,12 @@ def _id_columns(table: Table, roles: Sequence[str]) -> dict[str, values.Column]:
                 "two ids joined by *. Correct or delete the row."
             )
         columns["enrolment"], columns["probe"] = halves.flatten()
-    return {role: columns[role] for role in (*ID_ROLES, "attack") if role in columns}
+    mark = PREFIXES["group"]
+    return {role: columns[role] for role in (*ID_ROLES, "attack") if role in columns} | {
+        mark + table.heading(index).removeprefix(mark): table.columns[index]
+        for index, role in enumerate(roles)
+        if role == "group"
+    }
 
 
 def _locator(table: Table, index: int) -> values.Locate:
