@@ -2,8 +2,8 @@
 
 import io
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -15,7 +15,7 @@ from fusion_core.arrays import Booleans, Integers
 from fusion_core.errors import InputError
 from fusion_core.scores.reading import limits
 from fusion_core.scores.reading.text.dialect import Row, find_header, find_separator, split, usual_width
-from fusion_core.scores.reading.text.sources import Source, count_lines, read_text, source_name
+from fusion_core.scores.reading.text.sources import Source, count_lines, read_pieces, read_text, source_name
 from fusion_core.scores.reading.values import Column, parse_names
 
 _HEAD_LINES = 100
@@ -45,7 +45,16 @@ def read_table(source: Source, known_names: Collection[str] = ()) -> Table:
     `known_names` are column names that the caller expects, as `values.plain` spells them.
     They pick out the header from any titles above it.
     """
-    name, text = source_name(source), read_text(source)
+    return next(_tables(source_name(source), iter([read_text(source)]), known_names))
+
+
+def read_table_pieces(source: Source, known_names: Collection[str] = ()) -> Iterator[Table]:
+    """The same table a piece at a time, each with the header and the columns of the first."""
+    return _tables(source_name(source), read_pieces(source), known_names)
+
+
+def _tables(name: str, pieces: Iterator[bytes], known_names: Collection[str]) -> Iterator[Table]:
+    text = next(pieces)
     if b"\0" in text[:_HEAD_BYTES]:
         raise InputError(f"{name} holds binary data, not a table. Unpack it, or save it as CSV or .xlsx.")
     separator = find_separator(_head(text))
@@ -66,9 +75,32 @@ def read_table(source: Source, known_names: Collection[str] = ()) -> Table:
             f"{name} starts with a bare 0 above decimals, which may be the heading that pandas writes. "
             "Delete that line, or write 0.0 if it is a score."
         )
-    columns, lines = _parse(text, name, separator, width, start)
+    columns, lines = _without_blanks(header, *_parse(text, name, separator, width, start))
+    if not len(lines):
+        raise InputError(f"{name} has a header but no rows. Add one row for each trial.")
     titles = [" ".join(filter(None, row)) for row in head[: start - (header is not None)] if any(row)]
-    return _without_blanks(name, header, columns, lines, titles)
+    used = [i for i, column in enumerate(columns) if (header and header[i]) or _is_filled(column)]
+    headings = pa.chunked_array([[header[i] for i in used] if header else []], pa.string())
+    names = tuple(parse_names(headings).to_pylist()) if header else None
+    first = Table(name, names or None, tuple(columns[i] for i in used), lines, tuple(titles))
+    yield first
+
+    earlier = 0
+    for piece in filter(None, pieces):
+        earlier += count_lines(text)
+        text = (_single_spaces(piece) or b"\n") if separator == " " else piece
+        columns, lines = _without_blanks(header, *_parse(text, name, separator, width, 0, earlier))
+        if len(lines):
+            if late := [i for i, column in enumerate(columns) if i not in used and _is_filled(column)]:
+                raise InputError(
+                    f"{name}: column {late[0] + 1} has no heading, and is empty down to row {earlier:,}. "
+                    "Give it a heading, or delete it."
+                )
+            yield replace(first, columns=tuple(columns[i] for i in used), lines=lines)
+
+
+def _is_filled(column: Column) -> bool:
+    return bool(column[0].as_py() or pc.any(pc.not_equal(column, "")).as_py())
 
 
 def _head(text: bytes) -> list[str]:
@@ -89,7 +121,10 @@ def _single_spaces(text: bytes) -> bytes:
     return text.strip(b" ")
 
 
-def _parse(text: bytes, name: str, separator: str, width: int, start: int) -> tuple[list[Column], Integers]:
+def _parse(
+    text: bytes, name: str, separator: str, width: int, start: int, earlier: int = 0
+) -> tuple[list[Column], Integers]:
+    """The rows below the first `start` lines of a text, which follows `earlier` lines of its file."""
     offset = sum(map(len, islice(io.BytesIO(text), start)))
     if offset == len(text):
         raise InputError(f"{name} has a header but no rows. Add one row for each trial.")
@@ -132,9 +167,9 @@ def _parse(text: bytes, name: str, separator: str, width: int, start: int) -> tu
                 ) from error
             row = odd_rows[-1]
             raise InputError(
-                f"{name}, row {start + row.number}: {row.text[:80]!r} has {row.actual_columns} cells where "
-                f"the other rows have {width}. Complete or delete the row, or quote a cell that holds the "
-                "separator."
+                f"{name}, row {earlier + start + row.number}: {row.text[:80]!r} has {row.actual_columns} "
+                f"cells where the other rows have {width}. Complete or delete the row, or quote a cell that "
+                "holds the separator."
             ) from error
     lines = np.arange(start + 1, start + 1 + len(columns[0]) + len(odd_rows), dtype=np.int32)
     if has_quotes and start + len(lines) < count_lines(text) and text.count(b'"', offset) % 2:
@@ -142,7 +177,7 @@ def _parse(text: bytes, name: str, separator: str, width: int, start: int) -> tu
     padding = b" \t".replace(separator.encode(), b"")
     if not text.isascii() or any(text.find(space, offset) >= 0 for space in padding):
         columns = [pc.utf8_trim_whitespace(column) for column in columns]
-    return columns, np.delete(lines, [row.number - 1 for row in odd_rows])
+    return columns, np.delete(lines + earlier, [row.number - 1 for row in odd_rows])
 
 
 def _are_comments(first: Column) -> Booleans:
@@ -157,9 +192,9 @@ def _are_comments(first: Column) -> Booleans:
 
 
 def _without_blanks(
-    name: str, header: Row | None, columns: list[Column], lines: Integers, titles: list[str]
-) -> Table:
-    """Drop empty rows and columns, comments, and the headers that joining files end to end repeats."""
+    header: Row | None, columns: list[Column], lines: Integers
+) -> tuple[list[Column], Integers]:
+    """Drop empty rows, comments, and the headers that joining files end to end repeats."""
     keep = ~_are_comments(columns[0])
     for cells in ([""] * len(columns), header or []):
         rows = None
@@ -169,18 +204,4 @@ def _without_blanks(
             if not rows.any():
                 break
         keep &= True if rows is None else ~rows
-    if not keep.any():
-        raise InputError(f"{name} has a header but no rows. Add one row for each trial.")
-    if not keep.all():
-        columns, lines = [column.filter(keep) for column in columns], lines[keep]
-    used = [
-        i
-        for i, c in enumerate(columns)
-        if c[0].as_py() or pc.any(pc.not_equal(c, "")).as_py() or (header and header[i])
-    ]
-    names = (
-        parse_names(pa.chunked_array([[header[i] for i in used]], pa.string())).to_pylist()
-        if header
-        else None
-    )
-    return Table(name, tuple(names) if names else None, tuple(columns[i] for i in used), lines, tuple(titles))
+    return (columns, lines) if keep.all() else ([column.filter(keep) for column in columns], lines[keep])

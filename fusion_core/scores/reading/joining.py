@@ -20,11 +20,21 @@ _AUDIO_EXTENSION = r"(?i)\.(wav|flac|sph|m4a|mp3|ogg|opus|pcm)$"
 
 def without_repeats(rows: FileRows, left_out: Counter[str]) -> FileRows:
     """Each trial once. Only a probe id can tell a repeated trial from two trials with equal scores."""
-    if "probe" not in rows.ids or not len(rows):
+    first = first_occurrences(rows)
+    if first is None:
         return rows
+    is_first = first == np.arange(len(rows))
+    left_out[f"repeated in {rows.name}, so counted once"] += int((~is_first).sum())
+    return rows.take(is_first)
+
+
+def first_occurrences(rows: FileRows) -> Integers | None:
+    """For each row, the first that holds the same trial, or None if no trial is repeated."""
+    if "probe" not in rows.ids or not len(rows):
+        return None
     codes = _trial_codes([rows.ids[role] for role in _IDENTITY if role in rows.ids])
     if _all_differ(codes):
-        return rows
+        return None
     _, firsts, groups = np.unique(codes, return_index=True, return_inverse=True)
     first = firsts[groups]
     differs = np.zeros(len(rows), bool)
@@ -39,15 +49,14 @@ def without_repeats(rows: FileRows, left_out: Counter[str]) -> FileRows:
             "'ignore'.",
             rows.files,
         )
-    left_out[f"repeated in {rows.name}, so counted once"] += len(rows) - len(firsts)
-    return rows.take(first == np.arange(len(rows)))
+    return first
 
 
 def join(files: Sequence[FileRows], left_out: Counter[str], notes: list[str]) -> FileRows:
     """The trials that every file has, in the first file's order, with all their scores and ids."""
     joined = files[0]
     for count, rows in enumerate(files[1:], 1):
-        partners = _partners(joined, rows)
+        partners = find_partners(joined, rows)
         found = partners >= 0
         earlier = joined.name if count == 1 else "the other files"
         left_out[f"in {rows.name} with no partner in {earlier}"] += len(rows) - int(found.sum())
@@ -85,7 +94,7 @@ def _all_differ(codes: Integers) -> bool:
     return bool(np.diff(np.sort(codes)).all())
 
 
-def _partners(left: FileRows, right: FileRows) -> Integers:
+def find_partners(left: FileRows, right: FileRows) -> Integers:
     """For each row on the left, its row on the right, or -1."""
     for rows, other in ((left, right), (right, left)):
         if "probe" not in rows.ids:

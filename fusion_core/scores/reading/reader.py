@@ -125,7 +125,7 @@ def _read_files(
             )
         files = class_files.end_to_end(classes)
     _check_complete(files, [summary.name for summary in summaries])
-    return summaries, _with_named_systems(files)
+    return summaries, with_named_systems(files)
 
 
 def _read_file(source: Source, columns: Columns, *, is_key: bool) -> tuple[FileSummary, list[FileRows]]:
@@ -172,7 +172,7 @@ def _check_complete(files: Sequence[FileRows], names: Sequence[str]) -> None:
         )
 
 
-def _with_named_systems(files: Sequence[FileRows]) -> list[FileRows]:
+def with_named_systems(files: Sequence[FileRows]) -> list[FileRows]:
     """Give each system a name of its own: its heading or its file's name, with its folders if need be."""
     several = sum(bool(rows.scores) for rows in files) > 1
     options = []
@@ -196,12 +196,12 @@ def _needed(files: Sequence[FileRows], systems: Collection[str]) -> list[FileRow
 
 
 def _as_trials(rows: FileRows) -> Trials:
-    ids = {role: _categorical(column) for role, column in rows.ids.items()}
+    ids = {role: as_categorical(column) for role, column in rows.ids.items()}
     is_client = np.asarray(rows.labels) == CLIENT
     return Trials(rows.systems, np.column_stack(rows.scores), is_client, ids, rows.quality)
 
 
-def _categorical(ids: pa.DictionaryArray) -> pd.Categorical:
+def as_categorical(ids: pa.DictionaryArray) -> pd.Categorical:
     """The ids in use, sorted, so that their codes do not depend on the order of the rows."""
     indices = ids.indices.to_numpy()
     order = pc.sort_indices(ids.dictionary).to_numpy()

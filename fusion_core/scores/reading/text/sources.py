@@ -4,6 +4,8 @@ import gzip
 import io
 import os
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -21,6 +23,7 @@ _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252", "lati
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 # Headers, titles and empty rows are lines but not trials.
 _SPARE_LINES = 1000
+PIECE_BYTES = limits.MAX_LINE_BYTES
 
 
 def source_name(source: Source) -> str:
@@ -33,25 +36,66 @@ def source_name(source: Source) -> str:
 def read_text(source: Source) -> bytes:
     """The file's text in UTF-8, with "\\n" for a line end. Its first bytes say whether it is packed."""
     name = source_name(source)
-    try:
+    with _explained(name):
         if isinstance(source, str | os.PathLike):
             with Path(source).open("rb") as file:
                 data, saved_size = _unpack(file, name, limits.MAX_UNPACKED_FILE_BYTES)
         else:
             data, saved_size = _unpack(source, name, limits.MAX_UNPACKED_UPLOAD_BYTES)
+    if data.startswith(_ZIP):
+        return _unix_lines(sheet_as_text(data, name, limits.room_to_unpack(saved_size)))
+    return _unix_lines(_as_utf8(data, name))
+
+
+def read_pieces(source: Source) -> Iterator[bytes]:
+    """The same text, a few megabytes of whole rows at a time. A text file on disk can be of any length."""
+    name = source_name(source)
+    with _explained(name):
+        if isinstance(source, str | os.PathLike) and Path(source).is_file():
+            with Path(source).open("rb") as file:
+                stream = gzip.GzipFile(fileobj=file) if file.peek().startswith(_GZIP) else file
+                # Neither a workbook nor UTF-16 can be cut at its line ends, and both have zero bytes.
+                if b"\0" not in stream.peek(1000):
+                    yield from (_unix_lines(_as_utf8(piece, name)) for piece in _cut(stream, name))
+                    return
+    yield from _cut(io.BytesIO(read_text(source)), name)
+
+
+def _cut(stream: io.BufferedIOBase, name: str) -> Iterator[bytes]:
+    rest = b""
+    while len(more := stream.read(PIECE_BYTES)) == PIECE_BYTES:
+        data = rest + more
+        end = data.rfind(b"\n") + 1 or data.rfind(b"\r") + 1
+        if not end:
+            raise _long_line(name)
+        if count_lines(data[:end], ord('"')) % 2:
+            # That line end is inside a quoted cell.
+            end = data.rfind(b"\n", 0, data.rfind(b'"', 0, end)) + 1 or end
+        yield data[:end]
+        rest = data[end:]
+    yield rest + more
+
+
+@contextmanager
+def _explained(name: str) -> Iterator[None]:
+    try:
+        yield
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{name} is a damaged or incomplete gzip file. Pack or copy it again.") from error
     except OSError as error:
         raise InputError(f"{name} cannot be opened: {error.strerror}. Check the path.") from error
-    if data.startswith(_ZIP):
-        data = sheet_as_text(data, name, limits.room_to_unpack(saved_size))
-    else:
-        match = charset_normalizer.from_bytes(
-            data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
-        ).best()
-        if match is None:
-            raise InputError(f"{name} is not a text file or an .xlsx workbook. Save the table as CSV.")
-        data = data if match.encoding == "ascii" else str(match).encode(errors="replace")
+
+
+def _as_utf8(data: bytes, name: str) -> bytes:
+    match = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise InputError(f"{name} is not a text file or an .xlsx workbook. Save the table as CSV.")
+    return data if match.encoding == "ascii" else str(match).encode(errors="replace")
+
+
+def _unix_lines(data: bytes) -> bytes:
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
@@ -83,13 +127,17 @@ def _check_lines(name: str, text: bytes, earlier: int = 0) -> int:
     step = limits.MAX_LINE_BYTES
     for start in range(0, len(text) - step + 1, step):
         if all(text.find(end, start, start + step) < 0 for end in b"\n\r"):
-            raise InputError(
-                f"{name} has a line of over {step // limits.MEGABYTE} MB, the limit. "
-                "Save it with one row for each trial."
-            )
+            raise _long_line(name)
     lines = earlier + max(count_lines(text, end) for end in b"\n\r")
     limits.check_size(name, trials=lines - _SPARE_LINES)
     return lines
+
+
+def _long_line(name: str) -> InputError:
+    return InputError(
+        f"{name} has a line of over {limits.MAX_LINE_BYTES // limits.MEGABYTE} MB, the limit. "
+        "Save it with one row for each trial."
+    )
 
 
 def count_lines(text: bytes, end: int = ord("\n")) -> int:
