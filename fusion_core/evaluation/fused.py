@@ -1,13 +1,13 @@
 """Fused scores for a table of trials, by any of the methods."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from fusion_core.arrays import Floats, Integers
+from fusion_core.arrays import Booleans, Floats, Integers
 from fusion_core.errors import InputError
 from fusion_core.evaluation.methods import METHODS, suitable_fits
 from fusion_core.evaluation.protocol import Fit, Progress, Protocol
@@ -15,6 +15,8 @@ from fusion_core.evaluation.tables import Tables
 from fusion_core.scores.trials import Trials
 from fusion_core.settings import PAPER_SETTINGS, Settings
 from fusion_core.threads import one_thread
+
+_TRIALS_IN_A_PIECE = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,24 +48,50 @@ class FusedTrials:
 
         With personal samples a trial has one row a draw, and its probe ends in `#1`, `#2` and so on.
         """
+        return next(self.tables(len(self.rows)))
+
+    def tables(self, size: int = _TRIALS_IN_A_PIECE) -> Iterator[Trials]:
+        """The same table, `size` trials at a time."""
         if not self.scores:
             raise InputError("These trials support no fusion method, so there are no fused scores to write.")
         draws = max(len(np.atleast_2d(scores)) for scores in self.scores.values())
-        order = np.argsort(self.rows)
-        columns = np.empty((len(order), draws, len(self.scores)))
-        for at, scores in enumerate(self.scores.values()):
-            columns[..., at] = np.atleast_2d(scores)[:, order].T
-        repeated = np.repeat(order, draws)
-        ids = {name: column[repeated] for name, column in self.trials.ids.items()}
-        if draws > 1:
-            probe = ids["probe"] if "probe" in ids else pd.Categorical(self.rows[repeated] + 1)
-            names = probe.categories.astype(str).repeat(draws)
-            marks = np.tile([f"#{draw + 1}" for draw in range(draws)], len(probe.categories))
-            codes = probe.codes.astype(np.int64) * draws + np.arange(len(repeated)) % draws
-            ids["probe"] = pd.Categorical.from_codes(codes, names + marks)
-        return Trials(
-            tuple(self.scores), columns.reshape(len(repeated), -1), self.trials.is_client[repeated], ids
-        )
+        for order in np.split(np.argsort(self.rows), range(size, len(self.rows), size)):
+            columns = np.empty((len(order), draws, len(self.scores)))
+            for at, scores in enumerate(self.scores.values()):
+                columns[..., at] = np.atleast_2d(scores)[:, order].T
+            repeated = np.repeat(order, draws)
+            ids = {name: column[repeated] for name, column in self.trials.ids.items()}
+            if draws > 1:
+                probes = ids["probe"] if "probe" in ids else self.rows[repeated] + 1
+                codes, names = pd.factorize(probes, sort=True)
+                marks = np.tile([f"#{draw + 1}" for draw in range(draws)], len(names))
+                codes = codes * draws + np.arange(len(repeated)) % draws
+                ids["probe"] = pd.Categorical.from_codes(
+                    codes, pd.Index(names).astype(str).repeat(draws) + marks
+                )
+            scores = columns.reshape(len(repeated), -1)
+            yield Trials(tuple(self.scores), scores, self.trials.is_client[repeated], ids)
+
+
+def one_row_a_trial(everyone: FusedTrials, sampled: FusedTrials) -> tuple[Trials, Booleans]:
+    """All of `everyone`'s trials in their given order, and which of them had personal samples in `sampled`.
+
+    A personal method gives its first draw's score or, for a trial without samples, its rule for everyone's.
+    """
+    order = np.argsort(everyone.rows)
+    places = everyone.rows[order].searchsorted(sampled.rows)
+    columns = {name: np.atleast_2d(scores)[0, order] for name, scores in everyone.scores.items()}
+    has_samples = np.zeros(len(order), bool)
+    for name, scores in sampled.scores.items():
+        if scores.ndim > 1:
+            stand_in = columns.get(METHODS[name].without_samples, np.full(len(order), np.nan))
+            columns[name] = stand_in.copy()
+            columns[name][places], has_samples[places] = scores[0], True
+    names = tuple(name for name in METHODS if name in columns)
+    # Seven digits are more than any score can show.
+    table = np.column_stack([columns[name] for name in names]).astype(np.float32)
+    ids = {name: column[order] for name, column in everyone.trials.ids.items()}
+    return Trials(names, table, everyone.trials.is_client[order], ids), has_samples
 
 
 @one_thread()

@@ -1,24 +1,24 @@
 """The table of fusion methods. A row added to `METHODS` reaches the command, the pages and the report.
 
 A method's `fit` learns from a `Training` and returns the rule that fuses a `Block` of trials. If the
-data are too thin, it raises `InputError` with a clause that says what it needs.
+data are too thin, it raises `InputError` with a clause that says what it needs. A method whose `fit` is
+annotated as returning one of the dataclasses of `rules` can also be saved as a model.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cache
 
 import numpy as np
 
-from fusion_core.arrays import Floats
 from fusion_core.errors import InputError
-from fusion_core.evaluation.auto_training import SampleBank, read_calls, train_auto
+from fusion_core.evaluation import rules
+from fusion_core.evaluation.auto_training import train_auto
 from fusion_core.evaluation.draws import Sampler
-from fusion_core.evaluation.protocol import Block, Fit, Rule, Training, each_class_evenly
+from fusion_core.evaluation.protocol import Fit, Rule, Training, each_class_evenly
 from fusion_core.evaluation.tables import Tables
-from fusion_core.fusion.adapted import ScoreModel, adapt, fit_global, fused_score
+from fusion_core.fusion.adapted import fit_global
 from fusion_core.fusion.baselines import fit_logistic, fit_normalised_sum, normalise_for_user
-from fusion_core.fusion.learned import UserVariation, adapt_learned, learn_variation
+from fusion_core.fusion.learned import UserVariation, learn_variation
 from fusion_core.metrics.rates import eer
 
 # Development trials of each class that are normalised to train the rule which follows Z-norm.
@@ -29,33 +29,41 @@ _LOGISTIC_TRIALS = 50_000
 
 @dataclass(frozen=True)
 class Method:
-    """A way to fuse scores. `personal` methods take personal samples, and so give one score a draw."""
+    """A way to fuse scores. `personal` methods take personal samples, and so give one score a draw.
+
+    `without_samples` is the method that then serves a user who has none. A method that adapts from enrolment
+    names, in `enrolment_for`, the one whose samples enrolment stands for.
+    """
 
     label: str
     description: str
     fit: Fit
     personal: bool = False
     needs_several_systems: bool = False
-    needs_enrolment: bool = False
+    without_samples: str = "global"
+    enrolment_for: str | None = None
     uses_relevance: bool = False
     uses_quality: bool = False
+
+    @property
+    def needs_enrolment(self) -> bool:
+        return self.enrolment_for is not None
 
     def label_at(self, relevance: float) -> str:
         """The label, with the relevance factor if the method has one."""
         return f"{self.label} (r = {relevance:g})" if self.uses_relevance else self.label
 
 
-def _global(training: Training) -> Rule:
-    return lambda block: fused_score(block.scores, training.crowd)
+def _global(training: Training) -> rules.GlobalFusion:
+    return rules.GlobalFusion(training.crowd)
 
 
-def _adapted(training: Training, relevance: float | None = None) -> Rule:
-    factor = training.settings.relevance if relevance is None else relevance
-    return lambda block: fused_score(block.scores, adapt(block.local, training.crowd, relevance=factor))
+def _adapted(training: Training) -> rules.AdaptedFusion:
+    return rules.AdaptedFusion(training.crowd, training.settings.relevance)
 
 
-def _local(training: Training) -> Rule:
-    return _adapted(training, relevance=0.0)
+def _local(training: Training) -> rules.AdaptedFusion:
+    return rules.AdaptedFusion(training.crowd, 0.0)
 
 
 def learned_variation(training: Training) -> tuple[UserVariation, UserVariation]:
@@ -64,42 +72,35 @@ def learned_variation(training: Training) -> tuple[UserVariation, UserVariation]
     return learn_variation(users.client, crowd.client), learn_variation(users.impostor, crowd.impostor)
 
 
-def _learned_adaptation(training: Training) -> Callable[[ScoreModel], ScoreModel]:
-    client, impostor = learned_variation(training)
-    return lambda local: ScoreModel(
-        adapt_learned(local.client, client), adapt_learned(local.impostor, impostor)
-    )
+def _learned(training: Training) -> rules.LearnedFusion:
+    return rules.LearnedFusion(training.crowd, *learned_variation(training))
 
 
-def _learned(training: Training) -> Rule:
-    adapted = _learned_adaptation(training)
-    return lambda block: fused_score(block.scores, adapted(block.local))
+def from_enrolment(rule: rules.GaussianFusion, training: Training) -> Rule:
+    """The rule, with each user's enrolment scores as their personal samples."""
+    assert training.enrolled is not None
+    models = rule.adapted(training.enrolled)
+    return lambda block: rule.fuse(block, models[block.users])
 
 
 def _enrolment(training: Training) -> Rule:
-    assert training.enrolled is not None
-    models = adapt(training.enrolled, training.crowd, relevance=training.settings.relevance)
-    return lambda block: fused_score(block.scores, models[block.users])
+    return from_enrolment(_adapted(training), training)
 
 
 def _enrolment_learned(training: Training) -> Rule:
-    assert training.enrolled is not None
-    models = _learned_adaptation(training)(training.enrolled)
-    return lambda block: fused_score(block.scores, models[block.users])
+    return from_enrolment(_learned(training), training)
 
 
-def _sum(training: Training) -> Rule:
-    rule = fit_normalised_sum(training.trials.scores)
-    return lambda block: rule(block.scores)
+def _sum(training: Training) -> rules.LinearFusion:
+    return rules.LinearFusion(fit_normalised_sum(training.trials.scores))
 
 
-def _logistic(training: Training) -> Rule:
+def _logistic(training: Training) -> rules.LinearFusion:
     trials = training.trials.take(each_class_evenly(training.trials.is_client, _LOGISTIC_TRIALS))
-    rule = fit_logistic(trials.scores, trials.is_client)
-    return lambda block: rule(block.scores)
+    return rules.LinearFusion(fit_logistic(trials.scores, trials.is_client))
 
 
-def _user_normalised(training: Training) -> Rule:
+def _user_normalised(training: Training) -> rules.NormalisedFusion:
     # The global rule learns from development trials normalised in the same way, noise and all.
     trials, settings, crowd = training.trials, replace(training.settings, client_samples=0), training.crowd
     if "user" not in trials.ids:
@@ -111,37 +112,25 @@ def _user_normalised(training: Training) -> Rule:
     rows = np.flatnonzero(usable)[each_class_evenly(trials.is_client[usable], _NORMALISED_TRIALS)]
     samples = sampler.draw(rows, 1, np.random.default_rng(settings.seed)).local_models(trials.scores).impostor
     model = fit_global(normalise_for_user(trials.scores[rows], samples, crowd)[0], trials.is_client[rows])
-    return lambda block: fused_score(normalise_for_user(block.scores, block.local.impostor, crowd), model)
+    return rules.NormalisedFusion(crowd, model)
 
 
-def _best_adapted(training: Training) -> Rule:
+def _best_adapted(training: Training) -> rules.BestAdaptedFusion:
     trials, relevance = training.trials, training.settings.relevance
     rates = np.array(
         [eer(client=s[trials.is_client], impostor=s[~trials.is_client]) for s in trials.scores.T]
     )
     # A Gaussian rule does not mind a reversed sign.
     best = int(np.argmin(np.minimum(rates, 1 - rates)))
-    alone = np.s_[..., best : best + 1]
-    crowd = training.crowd[alone]
-    return lambda block: fused_score(
-        block.scores[alone], adapt(block.local[alone], crowd, relevance=relevance)
-    )
+    return rules.BestAdaptedFusion(training.crowd, relevance, best)
 
 
-def _auto_global(training: Training) -> Rule:
-    rule = training.once(train_auto)
-    return lambda block: rule.fuse(read_calls(rule, block.table, block.rows))
+def _auto_global(training: Training) -> rules.AutoGlobalFusion:
+    return rules.AutoGlobalFusion(training.once(train_auto))
 
 
-def _auto(training: Training) -> Rule:
-    rule = training.once(train_auto)
-    bank = cache(lambda table: SampleBank(rule, table))
-
-    def fuse(block: Block) -> Floats:
-        samples = bank(block.table).summaries(block.draw) if block.draw else None
-        return rule.fuse(read_calls(rule, block.table, block.rows), samples)
-
-    return fuse
+def _auto(training: Training) -> rules.AutoFusion:
+    return rules.AutoFusion(training.once(train_auto))
 
 
 METHODS = {
@@ -164,14 +153,14 @@ METHODS = {
         "Adapted from enrolment",
         "Adapted from the scores that enrolment alone gives, with no labelled attempts.",
         _enrolment,
-        needs_enrolment=True,
+        enrolment_for="adapted",
         uses_relevance=True,
     ),
     "enrolment_learned": Method(
         "Enrolment with learned r",
         "Adapted from enrolment alone, with the learned relevance factors.",
         _enrolment_learned,
-        needs_enrolment=True,
+        enrolment_for="learned",
     ),
     "sum": Method(
         "Normalised sum",
@@ -207,17 +196,22 @@ METHODS = {
         _auto,
         uses_quality=True,
         personal=True,
+        without_samples="auto_global",
     ),
 }
+
+
+def method_named(name: str) -> Method:
+    if name not in METHODS:
+        raise InputError(f"there is no method named {name!r}. Choose from: {', '.join(METHODS)}")
+    return METHODS[name]
 
 
 def suitable_fits(names: Iterable[str], tables: Tables) -> dict[str, Fit]:
     """The `fit` of each of these methods that there is any point in trying on the tables."""
     fits = {}
     for name in names:
-        if name not in METHODS:
-            raise InputError(f"there is no method named {name!r}. Choose from: {', '.join(METHODS)}")
-        method = METHODS[name]
+        method = method_named(name)
         if method.needs_several_systems and len(tables.trials.systems) < 2:
             continue
         if tables.enrolment is not None or not method.needs_enrolment:

@@ -17,6 +17,30 @@ _FARTHEST_SCORE = 1e9
 
 
 @dataclass(frozen=True, eq=False)
+class Scale:
+    """Moves and scales R systems to lie near 0 and 1. It works in halves, since a difference can overflow."""
+
+    half_centre: Floats
+    half_spread: Floats
+
+    @classmethod
+    def of(cls, scores: Floats) -> Self:
+        """From (N, R) scores, none of them constant."""
+        low, centre, high = np.quantile(_sample(scores), [0.05, 0.5, 0.95], axis=0, method="nearest") / 2
+        spread = high - low
+        for flat in np.flatnonzero(spread == 0):
+            spread[flat] = np.ptp(scores[:, flat] / 2)
+        return cls(centre, spread)
+
+    def __call__(self, scores: Floats) -> Floats:
+        values = np.divide(scores, 2, order="C")
+        values -= self.half_centre
+        with np.errstate(over="ignore"):
+            values /= self.half_spread
+        return np.clip(values, -_FARTHEST_SCORE, _FARTHEST_SCORE, out=values)
+
+
+@dataclass(frozen=True, eq=False)
 class Tables:
     """Trials, development trials and enrolment scores, with the same user codes.
 
@@ -90,20 +114,10 @@ class Tables:
         systems = [name for name in self.trials.systems if name not in redundant]
         if not systems:
             raise InputError("no system is left to fuse")
-        scores = self.trials.select(systems).scores
-        low, centre, high = np.quantile(_sample(scores), [0.05, 0.5, 0.95], axis=0, method="nearest") / 2
-        spread = high - low
-        for flat in np.flatnonzero(spread == 0):
-            spread[flat] = np.ptp(scores[:, flat] / 2)
+        scale = Scale.of(self.trials.select(systems).scores)
 
         def rescaled(table: Trials) -> Trials:
-            # Halves, because the difference of two finite scores can overflow.
-            values = np.divide(table.select(systems).scores, 2, order="C")
-            values -= centre
-            with np.errstate(over="ignore"):
-                values /= spread
-            np.clip(values, -_FARTHEST_SCORE, _FARTHEST_SCORE, out=values)
-            return replace(table, systems=tuple(systems), scores=values)
+            return replace(table, systems=tuple(systems), scores=scale(table.select(systems).scores))
 
         development, enrolment = (
             None if t is None else rescaled(t) for t in (self.development, self.enrolment)

@@ -7,6 +7,7 @@ is the log-likelihood ratio of two `LevelModel`s. `shift` is how far the user's 
 0 without them. A fitted rule is plain numbers. `evaluation.auto_training` chooses its weights.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -102,12 +103,23 @@ class AutoRule:
         """Fill in by linear regression on the systems that are present, over both classes together."""
         centre, gap = (self.client.mean + self.impostor.mean) / 2, self.client.mean - self.impostor.mean
         covariance = (self.client.covariance + self.impostor.covariance) / 2 + np.outer(gap, gap) / 4
-        for lacking in np.unique(is_missing[is_missing.any(axis=1)], axis=0):
-            rows, present = (is_missing == lacking).all(axis=1), ~lacking
-            slopes = np.linalg.solve(
-                covariance[np.ix_(present, present)], covariance[np.ix_(present, lacking)]
-            )
-            warped[np.ix_(rows, lacking)] = centre[lacking] + (warped[rows] - centre)[:, present] @ slopes
+        predict_missing(warped, is_missing, centre, covariance)
+
+
+def predict_missing(values: Floats, is_missing: Booleans, centre: Floats, covariance: Floats) -> None:
+    """Fill in (N, R) values in place, by regression on those present, given the moments of all R."""
+    for lacking, rows in gap_patterns(is_missing):
+        present = ~lacking
+        slopes = np.linalg.solve(covariance[np.ix_(present, present)], covariance[np.ix_(present, lacking)])
+        values[np.ix_(rows, lacking)] = centre[lacking] + (values[rows] - centre)[:, present] @ slopes
+
+
+def gap_patterns(is_missing: Booleans) -> Iterator[tuple[Booleans, Integers]]:
+    """Each (R,) pattern of missing scores among (N, R), with the rows that have it."""
+    rows = np.flatnonzero(is_missing.any(axis=1))
+    rows = rows[np.lexsort(is_missing[rows].T)]
+    changes = np.flatnonzero((is_missing[rows[1:]] != is_missing[rows[:-1]]).any(axis=1)) + 1
+    return ((is_missing[some[0]], some) for some in np.split(rows, changes) if len(some))
 
 
 def fit_auto(

@@ -5,7 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from fusion_core.arrays import Booleans, Floats
-from fusion_core.fusion.adapted import Gaussian, ScoreModel, adapt_gaussian, fit_gaussian
+from fusion_core.fusion.adapted import (
+    Gaussian,
+    ScoreModel,
+    adapt_gaussian,
+    adaptation_coefficient,
+    fit_gaussian,
+)
 
 # On standardised scores, against a total of 1 a trial. It keeps separable classes' weights finite.
 LOGISTIC_PENALTY = 1.0
@@ -41,5 +47,5 @@ def fit_logistic(scores: Floats, is_client: Booleans, *, penalty: float = LOGIST
 
 def normalise_for_user(scores: Floats, impostor: Gaussian, crowd: ScoreModel) -> Floats:
     """Z-norm: (..., R) scores in standard deviations above the user's own impostor samples."""
-    floored = adapt_gaussian(impostor, crowd.impostor, 1.0 if impostor.count else 0.0)
+    floored = adapt_gaussian(impostor, crowd.impostor, adaptation_coefficient(impostor.count, 0.0))
     return (scores - floored.mean) / np.sqrt(floored.variance)
