@@ -8,6 +8,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from fusion_core.arrays import Booleans, Floats, Integers
+from fusion_core.evaluation.defence_training import train_defence
 from fusion_core.evaluation.draws import Draw, Sampler
 from fusion_core.evaluation.ordering import id_numbers, sources
 from fusion_core.evaluation.protocol import (
@@ -36,7 +37,14 @@ _USER_EVIDENCE = 2.0
 
 
 def train_auto(trials: Trials, settings: Settings) -> AutoRule:
-    """The rule for a table in `standard_order`. `settings` says what personal samples it will be given."""
+    """The rule for a table in `standard_order`. `settings` says what personal samples it will be given.
+
+    If the table has spoofs, the rule defends against them.
+    """
+    if trials.spoofs:
+        defence = train_defence(trials, settings)
+        voices = replace(trials, spoofs=None).select([trials.systems[at] for at in defence.voice_systems])
+        return replace(train_auto(voices, settings), defence=defence)
     rule = _fit_parts(trials, _FINAL_TRIALS, settings)
     if np.bincount(trials.is_client).min() < _LEAST_TRIALS:
         return rule
@@ -62,7 +70,7 @@ class SampleBank:
 
     def __init__(self, rule: AutoRule, trials: Trials) -> None:
         self._rule, self._trials, self._sittings = rule, trials, sources(trials).astype(np.int32)
-        self._deviations = np.empty(trials.scores.shape, np.float32)
+        self._deviations = np.empty((len(trials), len(rule.score_warps)), np.float32)
         self._is_new = np.ones(len(trials), dtype=bool)
 
     def summaries(self, draw: Draw) -> tuple[SampleSummary, SampleSummary]:

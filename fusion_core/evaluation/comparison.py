@@ -1,6 +1,6 @@
 """The measuring behind `evaluate`: each system, and each fusion method that the trials can support."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -113,10 +113,7 @@ def _compare(title: str, fused: FusedTrials, settings: Settings) -> Comparison:
         )
 
     results = {}
-    for system, scores in zip(trials.systems, trials.scores.T, strict=True):
-        name = system
-        while name in METHODS or (name != system and name in trials.systems):
-            name += " (system)"
+    for name, scores in zip(system_names(trials.systems), trials.scores.T, strict=True):
         results[name] = measure(name, name, scores)
         if results[name].is_reversed:
             results[name] = replace(results[name], flipped=measure(name, f"{name} (sign reversed)", -scores))
@@ -130,6 +127,15 @@ def _compare(title: str, fused: FusedTrials, settings: Settings) -> Comparison:
         knows = tuple(what for what, is_told in told.items() if is_told)
         results[name] = replace(measure(name, method.label_at(settings.relevance), scores), knows=knows)
     return Comparison(title, clients, impostors, users, results, fused)
+
+
+def system_names(systems: Sequence[str]) -> Iterator[str]:
+    """The systems' names among the results, where none may be a method's."""
+    for system in systems:
+        name = system
+        while name in METHODS or (name != system and name in systems):
+            name += " (system)"
+        yield name
 
 
 def _histogram(scores: SortedScores) -> Histogram:

@@ -125,12 +125,7 @@ class Protocol:
         enrolment = self.tables.enrolment
         enrolled = None if enrolment is None else _fit_users(enrolment)
         for training, is_served in split_by_user(self.tables):
-            clients = np.count_nonzero(training.is_client)
-            if min(clients, len(training) - clients) < MIN_TRAINING_TRIALS:
-                raise InputError(
-                    f"the global model needs {MIN_TRAINING_TRIALS} trials of each class from other users. "
-                    "Add trials, or a development table"
-                )
+            check_training(training)
             yield Training(training, enrolled, self.settings), np.flatnonzero(is_served[self.tested])
 
     def blocks(self, places: Integers, rng: np.random.Generator) -> Iterator[tuple[Integers, Block]]:
@@ -172,18 +167,33 @@ class Protocol:
         return {name: scores for name, scores in fused.items() if name not in refusals}, refusals
 
 
+def check_training(training: Trials) -> None:
+    """Raise `InputError` if a class has too few trials to learn from."""
+    clients = np.count_nonzero(training.is_client)
+    if min(clients, len(training) - clients) < MIN_TRAINING_TRIALS:
+        raise InputError(
+            f"the global model needs {MIN_TRAINING_TRIALS} trials of each class from other users. "
+            "Add trials, or a development table"
+        )
+
+
 def split_by_user(tables: Tables) -> Iterator[tuple[Trials, Booleans]]:
-    """Training trials, and which of `tables.trials` they may serve.
+    """Training trials, and which of `tables.trials` they may serve."""
+    return ((training, served[: len(tables.trials)]) for training, served in split_with_spoofs(tables))
+
+
+def split_with_spoofs(tables: Tables) -> Iterator[tuple[Trials, Booleans]]:
+    """Training trials with their spoofs, and which of `tables.trials.pooled()` they may serve.
 
     Development trials serve everyone at once, unless they share users with the trials. Otherwise users
     take turns in `FOLDS` folds; and where there are no users to tell apart, trials do.
     """
-    trials, development = tables.trials, tables.development
+    trials, development = tables.trials.pooled(), tables.development
     if development is not None and not shared_users(tables):
         yield development, np.ones(len(trials), dtype=bool)
         return
-    source = trials if development is None else development
-    if development is None and user_count(trials) < 2:
+    source = tables.trials if development is None else development
+    if development is None and user_count(tables.trials) < 2:
         folds = source_folds = np.arange(len(trials)) % FOLDS
     else:
         user = trials.ids["user"]
@@ -193,9 +203,13 @@ def split_by_user(tables: Tables) -> Iterator[tuple[Trials, Booleans]]:
         dealt = dealt[np.argsort(-clients[dealt], kind="stable")]
         fold_of_user = np.full(len(user.categories), -1, dtype=np.int8)
         fold_of_user[dealt] = np.arange(len(dealt)) % FOLDS
-        folds, source_folds = fold_of_user[user.codes], fold_of_user[source.ids["user"].codes]
+        source_users = source.pooled().ids["user"].set_categories(user.categories).codes
+        folds, source_folds = fold_of_user[user.codes], np.append(fold_of_user, -1)[source_users]
+    real = replace(source, spoofs=None)
     for fold in np.flatnonzero(np.bincount(folds)):
-        yield source.take(np.flatnonzero(source_folds != fold)), folds == fold
+        rows, spoof_rows = np.split(source_folds != fold, [len(source)])
+        spoofs = source.spoofs.take(spoof_rows) if source.spoofs else None
+        yield replace(real.take(np.flatnonzero(rows)), spoofs=spoofs or None), folds == fold
 
 
 def evenly(rows: Integers, count: int) -> Integers:

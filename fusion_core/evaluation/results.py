@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from fusion_core.arrays import Floats
 from fusion_core.evaluation.fused import FusedTrials
+from fusion_core.evaluation.spoof_results import SpoofComparison
 from fusion_core.metrics.costs import Costs
 from fusion_core.metrics.curves import DetCurve
 from fusion_core.metrics.intervals import WITHIN_NOISE, Estimate, outcome, ratio
@@ -184,6 +185,7 @@ class Findings:
     a second measures everything again on those. `learned_relevance` is by system and then by class.
     `left_out` says why a system was not fused, and `refusals` what a method that did not run needs.
     `shared_users` have development trials too, and `unenrolled_users` are missing from the enrolment scores.
+    All of that is of real speech alone. If the trials have spoofs, `spoofs` has the three-class figures.
     """
 
     settings: Settings
@@ -194,6 +196,7 @@ class Findings:
     has_development: bool
     shared_users: int
     unenrolled_users: int
+    spoofs: SpoofComparison | None = field(default=None, kw_only=True)
 
     @property
     def main(self) -> Comparison:
@@ -224,6 +227,7 @@ class Evaluation(Findings):
                 "eer": {name: each.results[name].eer.value for name, each in widest.items()},
                 "measured_on": {name: each.title for name, each in widest.items()},
                 "comparisons": comparisons,
+                **({"spoofs": self.spoofs.to_dict()} if self.spoofs else {}),
                 "learned_relevance": self.learned_relevance,
                 "settings": asdict(self.settings),
                 "notes": list(self.notes),

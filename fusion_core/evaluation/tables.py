@@ -53,11 +53,23 @@ class Tables:
     enrolment: Trials | None
 
     @classmethod
-    def of(cls, trials: Trials, development: Trials | None = None, enrolment: Trials | None = None) -> Self:
-        """Check the tables. Raises `InputError` for one that cannot serve its purpose."""
+    def of(
+        cls,
+        trials: Trials,
+        development: Trials | None = None,
+        enrolment: Trials | None = None,
+        *,
+        with_spoofs: bool = False,
+    ) -> Self:
+        """Check the tables. Raises `InputError` for one that cannot serve its purpose.
+
+        Their spoofs are dropped, so that results are of real speech alone, unless `with_spoofs` is set.
+        """
         given = {"trials": trials, "development trials": development, "enrolment scores": enrolment}
         tables = {
-            role: _checked(table, role, trials.systems) for role, table in given.items() if table is not None
+            role: _checked(table if with_spoofs else replace(table, spoofs=None), role, trials.systems)
+            for role, table in given.items()
+            if table is not None
         }
         if enrolment is not None:
             _check_enrolment(tables["enrolment scores"], trials)
@@ -90,7 +102,7 @@ class Tables:
     def redundant_systems(self) -> dict[str, str]:
         """The systems that cannot take part in a fusion, each with the reason."""
         reasons: dict[str, str] = {}
-        names, scores = self.trials.systems, self.trials.scores
+        names, scores = self.trials.systems, self.trials.pooled().scores
         glimpse = _sample(scores)
         for at, name in enumerate(names):
             lookalikes = np.flatnonzero((glimpse[:, :at] == glimpse[:, [at]]).all(axis=0))
@@ -114,10 +126,11 @@ class Tables:
         systems = [name for name in self.trials.systems if name not in redundant]
         if not systems:
             raise InputError("no system is left to fuse")
-        scale = Scale.of(self.trials.select(systems).scores)
+        scale = Scale.of(self.trials.select(systems).pooled().scores)
 
         def rescaled(table: Trials) -> Trials:
-            return replace(table, systems=tuple(systems), scores=scale(table.select(systems).scores))
+            scores, spoofs = scale(table.select(systems).scores), table.spoofs and rescaled(table.spoofs)
+            return replace(table, systems=tuple(systems), scores=scores, spoofs=spoofs)
 
         development, enrolment = (
             None if t is None else rescaled(t) for t in (self.development, self.enrolment)
@@ -146,9 +159,9 @@ def _checked(table: Trials, role: str, systems: tuple[str, ...]) -> Trials:
         lacking = "impostor" if clients else "client"
         raise InputError(f"The {role} hold no {lacking} trial. Check the labels: both classes are needed.")
     table = table if table.systems == shared else table.select(shared)
-    if not np.isfinite(table.scores).all():
+    if not all(np.isfinite(each.scores).all() for each in (table, table.spoofs) if each):
         raise InputError(f"The {role} hold NaN or infinite scores. Remove those trials, or score them again.")
-    return table
+    return replace(table, spoofs=table.spoofs.take(standard_order(table.spoofs))) if table.spoofs else table
 
 
 def _check_enrolment(enrolment: Trials, trials: Trials) -> None:

@@ -5,15 +5,19 @@
 `linear` is logistic fusion, `curved` is logistic fusion of warped scores along a bent line, and `levels`
 is the log-likelihood ratio of two `LevelModel`s. `shift` is how far the user's samples move `levels`, and is
 0 without them. A fitted rule is plain numbers. `evaluation.auto_training` chooses its weights.
+
+A rule that was trained with spoofs has a `defence`. All of the above then covers only the systems that judge
+the voice, and the defence joins its score with the detectors'.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from fusion_core.arrays import Booleans, Floats, Integers
 from fusion_core.fusion.baselines import LinearRule, fit_logistic
+from fusion_core.fusion.defence import SpoofDefence
 from fusion_core.fusion.variance_levels import LevelModel, SampleSummary, fit_levels
 from fusion_core.fusion.warping import Warp, fit_quality_warp, fit_score_warp
 
@@ -24,11 +28,15 @@ _CURVED_PENALTY = 1.0
 
 @dataclass(frozen=True, eq=False)
 class Calls:
-    """N calls as a rule reads them: (N, R) scores, the same warped, and (N, Q) warped quality."""
+    """N calls as a rule reads them: (N, R) scores, the same warped, and (N, Q) warped quality.
+
+    A defended rule adds the (N,) log-likelihood ratios of its detector.
+    """
 
     scores: Floats
     warped: Floats
     quality: Floats
+    against_spoofs: Floats | None = None
 
     @property
     def linear_terms(self) -> Floats:
@@ -60,12 +68,19 @@ class AutoRule:
     new_sitting: bool
     blend: LinearRule = field(default_factory=lambda: LinearRule(np.array([0.4, 0.2, 0.4]), 0.0))
     personal_weight: float = 0.8
+    defence: SpoofDefence | None = None
 
     def read(self, scores: Floats, quality: Floats) -> Calls:
         """Warp (N, R) scores and (N, Q) quality.
 
         A score that is NaN becomes what the trial's other scores predict, and such a quality is typical.
         """
+        if self.defence is None:
+            return self._read_voice(scores, quality)
+        calls = self._read_voice(scores[:, self.defence.voice_systems], quality)
+        return replace(calls, against_spoofs=self.defence.against_spoofs(scores))
+
+    def _read_voice(self, scores: Floats, quality: Floats) -> Calls:
         calls = _read(scores, quality, self.score_warps, self.quality_warps)
         is_missing = np.isnan(scores)
         if is_missing.any():
@@ -97,7 +112,11 @@ class AutoRule:
     def fuse(self, calls: Calls, samples: tuple[SampleSummary, SampleSummary] | None = None) -> Floats:
         """The fused scores: for a user with these client and impostor samples, or else for anyone."""
         scores = self.blend(self.opinions(calls))
-        return scores if samples is None else scores + self.personal_weight * self.shift(calls, *samples)
+        if samples is not None:
+            scores = scores + self.personal_weight * self.shift(calls, *samples)
+        if self.defence is None or calls.against_spoofs is None:
+            return scores
+        return self.defence.against_both(scores, calls.against_spoofs)
 
     def _predict_missing(self, warped: Floats, is_missing: Booleans) -> None:
         """Fill in by linear regression on the systems that are present, over both classes together."""

@@ -1,0 +1,131 @@
+"""The defence, and the three-class comparison."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from fusion_core.evaluation.auto_training import train_auto
+from fusion_core.evaluation.protocol import split_with_spoofs
+from fusion_core.evaluation.spoofs import OTHER_ATTACKS, _Samples, compare_spoofs
+from fusion_core.evaluation.tables import Tables
+from fusion_core.fusion.defence import divide_systems
+from fusion_core.metrics.rates import eer
+from fusion_core.settings import PAPER_SETTINGS, Settings
+from tests.evaluation.spoofed import spoofed_trials
+
+TRIALS, DEVELOPMENT = spoofed_trials(1, each=60), spoofed_trials(2, name="d")
+
+
+def compared(trials=TRIALS, development=DEVELOPMENT):
+    return compare_spoofs(Tables.of(trials, development, with_spoofs=True), PAPER_SETTINGS)
+
+
+def fused(rule, *scores):
+    return rule.fuse(rule.read(np.array(scores, dtype=float), np.zeros((len(scores), 0))))
+
+
+@pytest.fixture(scope="module")
+def rule():
+    return train_auto(Tables.of(DEVELOPMENT, with_spoofs=True).trials, Settings(spoof_share=0.3))
+
+
+@pytest.fixture(scope="module")
+def found():
+    return compared()
+
+
+def test_the_score_is_bayes_rule_for_a_mixture_of_impostors_and_spoofs(rule):
+    voice = train_auto(Tables.of(DEVELOPMENT.select(["voice"])).trials, PAPER_SETTINGS)
+    for scores in ((5, 5), (2, 6), (6, 2), (1, 1)):
+        against_spoofs = rule.defence.detector(np.array(scores))
+        others = 0.7 * math.exp(-fused(voice, scores[:1])[0]) + 0.3 * math.exp(-against_spoofs)
+        assert fused(rule, scores)[0] == pytest.approx(math.log(1 / others))
+
+
+def test_no_score_from_one_system_makes_up_for_the_other(rule):
+    client, perfect_clone, live_stranger = fused(rule, (5, 5), (1e6, 0), (0, 1e6))
+    assert max(perfect_clone, live_stranger) < -2 < 2 < client
+
+
+def test_a_missing_score_is_no_evidence_of_passing_that_check(rule):
+    assert (np.abs(fused(rule, (7, np.nan), (np.nan, 7))) < 2).all()
+
+
+def test_each_system_gets_the_jobs_that_it_is_good_at():
+    noise = np.random.default_rng(0).normal(size=(3, 500, 5))
+    # A voice check, a reversed detector, a system for both, and weak ones of each kind.
+    impostor, spoof = np.array([[-4, 0, -3, -1, 0], [-1, 4, -3, 0, -1]])
+    voice, live = divide_systems(client=noise[0], impostor=noise[1] + impostor, spoof=noise[2] + spoof)
+    assert (np.flatnonzero(voice).tolist(), np.flatnonzero(live).tolist()) == ([0, 2, 3], [1, 2, 4])
+
+
+def test_the_defence_beats_each_system_and_the_simple_rival_and_is_calibrated(found):
+    rates = {name: each.rates for name, each in found.results.items()}
+    assert min(rates["voice"].sasv_eer, rates["detector"].sasv_eer) > 0.15
+    assert rates["auto"].sasv_eer < rates["auto_global"].sasv_eer < 0.6 * rates["logistic"].sasv_eer
+    assert rates["auto_global"].actual_a_dcf < rates["auto_global"].min_a_dcf + 0.02
+
+
+def test_each_attack_has_its_own_rates(found):
+    result, spoofs = found.results["detector"], TRIALS.spoofs
+    assert found.attacks == {"A1": 360, "A2": 360, "A3": 360}
+    for attack, rates in result.attacks.items():
+        scores = spoofs.scores[spoofs.ids["attack"] == attack, 1]
+        assert rates.eer == eer(client=TRIALS.scores[TRIALS.is_client, 1], impostor=scores)
+        assert rates.accepted == np.mean(scores >= result.threshold)
+
+
+def test_new_attacks_are_marked_and_rare_ones_pooled(monkeypatch):
+    monkeypatch.setattr("fusion_core.evaluation.spoofs.MAX_ATTACKS", 2)
+    known = DEVELOPMENT.spoofs.take(DEVELOPMENT.spoofs.ids["attack"] == "A1")
+    found = compared(development=replace(DEVELOPMENT, spoofs=known))
+    assert (list(found.attacks), found.unseen_attacks) == (["A1", "A2", OTHER_ATTACKS], ("A2",))
+
+
+def test_without_spoofs_to_train_on_nothing_is_called_defended():
+    found = compared(development=replace(DEVELOPMENT, spoofs=None))
+    assert not found.is_defended
+    assert found.results["auto_global"].rates.spf_eer > 0.2
+    assert "efended" not in found.results["auto_global"].label
+
+
+def test_the_order_of_the_spoofs_does_not_matter(found):
+    backwards = [
+        replace(t, spoofs=t.spoofs.take(np.arange(len(t.spoofs))[::-1])) for t in (TRIALS, DEVELOPMENT)
+    ]
+    assert compared(*backwards).to_dict() == found.to_dict()
+
+
+@pytest.mark.parametrize("case", ["users", "no users", "shared development", "a user with spoofs only"])
+def test_no_spoof_is_tested_by_a_rule_that_met_it_or_its_user(case):
+    trials, development = TRIALS, spoofed_trials(3, users=8) if case == "shared development" else None
+    if case == "no users":
+        trials = replace(trials, ids={}, spoofs=replace(trials.spoofs, ids={}))
+    if case == "a user with spoofs only":
+        trials = replace(trials.take(trials.ids["user"] != "u2"), spoofs=trials.spoofs)
+    tables = Tables.of(trials, development, with_spoofs=True)
+    pooled, folds = tables.trials.pooled(), list(split_with_spoofs(tables))
+    assert (sum(served for _, served in folds) == 1).all()
+    for training, served in folds:
+        assert len(training.spoofs) > len(trials.spoofs) / 3
+        assert not np.isin(training.pooled().scores, pooled.scores[served]).any()
+        if case != "no users":
+            assert not set(training.pooled().ids["user"]) & set(pooled.ids["user"][served])
+
+
+def test_a_spoof_meets_real_samples_of_the_user_it_claims_to_be():
+    trials = Tables.of(TRIALS, with_spoofs=True).trials
+    pooled = trials.pooled()
+    draw = _Samples(trials, pooled, PAPER_SETTINGS).draw(np.arange(len(pooled)))
+    for rows, is_client in ((draw.client, True), (draw.impostor, False)):
+        assert (trials.is_client[rows] == is_client).all()
+        assert (pooled.ids["user"].codes[rows] == pooled.ids["user"].codes).all()
+        assert (rows != np.arange(len(pooled))).all()
+
+
+@pytest.mark.parametrize("each", [1, 3])
+def test_thin_data_get_the_figures_that_they_can_support(each):
+    found = compared(spoofed_trials(users=2, each=each), None)
+    assert list(found.results) == ["voice", "detector", *["sum", "logistic", "auto_global"] * (each > 1)]
