@@ -41,6 +41,7 @@ def test_no_model_holds_its_own_test_or_another_speaker_or_any_babble(monkeypatc
     for variant, tables in scoring.score_protocol(PROTOCOL, HEARD, None, seed=0).items():
         for name, trials in tables.items():
             count = dict(zip(COUNTS, trials.scores.T, strict=True))
+            assert not set(trials.ids["speaker"]) & {s.speaker for s in PROTOCOL.babble + PROTOCOL.background}
             assert not any(count[each].any() for each in ("same_speech", "other_sex", "noisy_enrolment"))
             assert (count["sides"] == 8 - (trials.is_client & (name == "enrol"))).all()
             assert (count["same_speaker"] == count["sides"] * trials.is_client).all()

@@ -115,6 +115,13 @@ def test_slope_tokens_name_a_rise_a_pause_and_a_fall():
     assert slope_tokens(speech) == ["+2-1:4", "unvoiced:2", "-0-1:3"]
 
 
+def test_a_turn_in_either_contour_ends_a_slope_token():
+    frames = np.arange(36)
+    pitch, log_energy = 200 * np.exp(-0.006 * abs(frames - 11.5)), -0.5 * abs(frames - 23.5)
+    speech = replace(made_up_speech(0, 0), pitch=pitch, log_energy=log_energy)
+    assert slope_tokens(speech) == ["+1+2:3", "-1+2:3", "-1-2:3"]
+
+
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setattr(recognisers, "find_spec", lambda name: None)
     with pytest.raises(InputError, match="`experiments` extra"):
