@@ -6,7 +6,7 @@ from markupsafe import Markup
 from fusion_core.reporting.report import html_list
 from fusion_core.settings import PAPER_SETTINGS
 from ui import navigation
-from ui.evidence import adapting_evidence
+from ui.evidence import adapting_evidence, sorting_evidence
 from ui.figures.ways import CROWD, lockouts_picture
 from ui.glossary import explained
 from ui.live.chart import chart
@@ -18,6 +18,11 @@ from ui.text import MEASURED, badge, plain
 from ui.widgets import controls, diagrams
 
 navigation.guard()
+
+
+def evidence(rival: str, sentences: list[Markup], *, key: str) -> None:
+    readout(Markup("{}: {}").format(rival, badge(MEASURED)) + html_list(sentences), key=key)
+
 
 words, picture = st.columns([1, 1.55], gap="large")
 with words:
@@ -44,8 +49,9 @@ with words:
     contest = contest_on(scores)
     locked_out = {way: contest.locked_out(way, let_in=let_in.values, among=CROWD) for way in WAYS}
     sentence = explained(
-        "On {data}, the best single [system] locks out {single} customers in {crowd}. Seven systems, fused "
-        "and adapted to each customer, lock out {adapted} by the paper's method and {auto} by [ours|auto]."
+        "On {data}, the best single [system] locks out {single} customers in {crowd}, or {best_adapted} if "
+        "it is adapted to each customer. Seven systems, fused and adapted, lock out {adapted} by the "
+        "paper's method and {auto} by [ours|auto]."
     )
 
     def at(index: int) -> Markup:
@@ -77,6 +83,7 @@ with first:
         "**Sorted fusion** (P1) sorts two utterances' scores in opposite orders, and gives decisive "
         "moments more say."
     )
+    evidence("Against a plain average", sorting_evidence(), key="sorting")
     diagrams.show(diagrams.SORTED_FUSION, key="sorted")
 with second:
     st.header("One caller, several systems")
@@ -84,10 +91,7 @@ with second:
         "**Adapted fusion** (P2) starts from one fusion rule for everyone, and adapts it to each user from "
         "a few scores."
     )
-    readout(
-        Markup("Against the best single system: {}").format(badge(MEASURED)) + html_list(adapting_evidence()),
-        key="adapting",
-    )
+    evidence("Against the best single system", adapting_evidence(), key="adapting")
     diagrams.show(diagrams.ADAPTED_FUSION, key="adapted")
 
 st.caption(

@@ -23,8 +23,8 @@ from ui.widgets.score_uploader import score_uploader
 navigation.guard()
 
 HEIGHT = 272
-# The usual rule without personal samples, two simple rivals that get the same ones, and our own.
-OTHER_METHODS = ("logistic", "user_normalised", "best_adapted", "auto")
+# The usual rule, the paper's idea for doing without samples, the simple rival with the same ones, and ours.
+OTHER_METHODS = ("logistic", "enrolment", "best_adapted", "auto")
 
 
 def samples(label: str, key: str, *, most: int, default: int) -> int:

@@ -2,31 +2,52 @@
 
 from markupsafe import Markup
 
+from fusion_core.evaluation.sorted_run import MAP, SORTED_MAP
 from fusion_core.experiments.multilevel_results import ratios_to_best_system, read_summary
 from fusion_core.metrics.intervals import WITHIN_NOISE, Interval, outcome
 from ui.glossary import explained
 from ui.scores.source import calls_folder, calls_name, kinds_of_call
 from ui.text import change
+from ui.views.handsets.run import shown_runs
+
+_METHODS = {
+    "adapted": "adapted fusion makes {}",
+    "auto": "our [auto] {}",
+    "best_adapted": "and that one system, adapted with the same samples, {}",
+}
+_CONDITIONS = {
+    "all5": ("On {}, ", ("adapted", "auto", "best_adapted")),
+    "strict_samples": (
+        "With [samples from another sitting|strict samples] on those calls, ",
+        ("adapted", "auto"),
+    ),
+}
+
+
+def sorting_evidence() -> list[Markup]:
+    """For each corpus, sorting against averaging, with the paper's voice models and with better ones."""
+    sentences = []
+    for run in shown_runs():
+        sentence = Markup("On {}, sorting makes {}.").format(run.corpus, _told(run.ratio("sorted", "equal")))
+        if run.compares(SORTED_MAP, MAP):
+            better = explained(" With [better voice models|MAP] for both, it makes {}.")
+            sentence += better.format(_told(run.ratio(SORTED_MAP, MAP)))
+        sentences.append(sentence)
+    return sentences
 
 
 def adapting_evidence() -> list[Markup]:
-    """For each kind of call, adapted fusion and auto against the best single system."""
+    """For each kind of call, the methods that take personal samples against the best single system."""
     sentences = []
     for calls in kinds_of_call():
         measured = read_summary(calls_folder(calls))["conditions"]
-        openings = {
-            "all5": Markup("On {}, ").format(calls_name(calls)),
-            "strict_samples": explained("With [samples from another sitting|strict samples], "),
-        }
-        parts = []
-        for condition, opening in openings.items():
+        for condition, (opening, methods) in _CONDITIONS.items():
             ratios = ratios_to_best_system(measured[condition]) if condition in measured else {}
-            if "adapted" in ratios:
-                auto = explained(", and [auto] {}").format(_told(ratios["auto"])) if "auto" in ratios else ""
-                parts.append(
-                    opening + Markup("adapted fusion makes {}{}.").format(_told(ratios["adapted"]), auto)
-                )
-        sentences += [Markup(" ").join(parts)] if parts else []
+            told = [
+                explained(_METHODS[name]).format(_told(ratios[name])) for name in methods if name in ratios
+            ]
+            if told:
+                sentences.append(explained(opening).format(calls_name(calls)) + Markup("; ").join(told) + ".")
     return sentences
 
 

@@ -4,12 +4,16 @@ import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from markupsafe import Markup
+
+from fusion_core.reporting.templating import render
 
 PAPER = "reported in the paper"
 MEASURED = "measured here"
 SIMULATED = "simulated"
+_TILES = Path(__file__).with_name("tiles.html")
 
 
 def percent(rate: float, digits: int = 2) -> str:
@@ -48,11 +52,7 @@ class Tile:
 
 def tiles(items: Iterable[Tile]) -> Markup:
     """A row of numbers, for `readout`."""
-    cell = Markup(
-        '<div class="tile" style="border-color:{0.colour}"><span>{0.label}</span>'
-        "<strong>{0.value}</strong><small>{0.note}</small></div>"
-    )
-    return Markup('<div class="tiles">{}</div>').format(Markup().join(map(cell.format, items)))
+    return render(_TILES, tiles=items)
 
 
 def badge(source: str) -> Markup:

@@ -1,5 +1,6 @@
 """`--results`: the shipped data never stand in for a run that has lost a file."""
 
+import json
 import shutil
 
 import pytest
@@ -56,3 +57,12 @@ def test_a_sorted_run_beside_it_must_be_whole(mine):
     (mine / "sorted").mkdir()
     with pytest.raises(InputError, match=r"prior-sweep\.npz"):
         results_folder("sorted", holding="prior-sweep.npz")
+
+
+@pytest.mark.parametrize(
+    ("page", "last"), [("home", "adapted"), ("subsystems", "levels"), ("relevance", "plane")]
+)
+def test_a_run_without_noisy_calls_opens_each_page_to_its_end(mine, shown, page, last):
+    elements = [json.loads(json.loads(each)["json"]) for each in shown(page, {})]
+    assert last in [element["name"] for element in elements]
+    assert f"the quiet calls of your run {mine.name}" in str(elements)

@@ -5,9 +5,11 @@ from urllib.parse import parse_qs, urlparse
 import numpy as np
 import pytest
 
+from fusion_core.experiments.multilevel_results import payoff_rows
 from fusion_core.shipped import DATA_FOLDER
 
-SUMMARY = json.loads((DATA_FOLDER / "multilevel" / "summary.json").read_text())
+FOLDER = DATA_FOLDER / "multilevel"
+SUMMARY = json.loads((FOLDER / "noisy" / "summary.json").read_text())
 ROWS = {(row["kind"], row["name"]): row for row in SUMMARY["tables"]}
 
 
@@ -28,6 +30,26 @@ def click_point(viewer, chart, x, y):
     viewer.page.mouse.move(box["x"] + across, box["y"] + down, steps=3)
     viewer.page.wait_for_selector(".hovertext")
     viewer.page.mouse.click(box["x"] + across, box["y"] + down)
+
+
+def test_it_leads_with_the_runs_gains_and_losses_and_quiet_calls_are_one_click_away(visit):
+    def drawn():
+        traces = (trace for trace in viewer.traces("pays") if "customdata" in trace)
+        return {(group, label): ratio for trace in traces for group, label, ratio, *_ in trace["customdata"]}
+
+    viewer = visit("subsystems")
+    assert viewer.plot("pays").bounding_box()["y"] < 200
+    rows = {(row.group, row.label): row.ratio.value for row in payoff_rows(FOLDER)}
+    assert drawn() == pytest.approx({row: ratio for row, ratio in rows.items() if "ZT-norm" not in row[0]})
+    assert min(drawn().values()) < 1 < max(drawn().values())
+    noisy = SUMMARY["conditions"]["all5"]["eer"]
+    gain = 1 - noisy["adapted"] / min(noisy[system] for system in ROWS["all per level", "1234"]["systems"])
+    assert f"On noisy LibriSpeech calls, adapted fusion makes {gain:.0%} fewer" in viewer.readout("evidence")
+    viewer.click("Add ZT-norm, a rival to the paper's normalisation")
+    assert drawn() == pytest.approx(rows)
+    quiet = json.loads((FOLDER / "summary.json").read_text())["conditions"]["all5"]["eer"]
+    viewer.page.get_by_test_id("stButtonGroup").get_by_text("Quiet calls").click()
+    assert shows(viewer.settle(), quiet)
 
 
 def test_ticks_and_clicked_rows_give_the_runs_own_figures(visit):
@@ -90,3 +112,4 @@ def test_an_upload_with_its_own_systems(visit, has_users):
     assert "Paper, ALL5" not in viewer.text()
     assert ("need a user column" in viewer.text()) != has_users
     assert "flat" in viewer.text()
+    assert "mine.csv" in viewer.plot("pays").text_content()

@@ -1,6 +1,6 @@
 import re
 
-from fusion_core.experiments.sorted_results import load_run
+from fusion_core.experiments.sorted_results import SHIPPED_RUNS, load_run
 
 JARGON = re.compile(r"\b(EER|DET|GMM|MFCC|threshold|prior|likelihood|variance|client)\b|%", re.IGNORECASE)
 
@@ -42,15 +42,18 @@ def test_strictness_trades_one_mistake_for_the_other_and_gives_the_keys_back(vis
     assert 495 <= strict[0] <= 505
     assert strict[1] < let_in
     viewer.release().page.keyboard.press("ArrowRight")
-    expected = [round(1000 * load_run().eer(name).value) for name in ("equal", "zero-sum", "sorted", "best")]
+    ways = ("equal", "equal-less-prior", "zero-sum", "sorted", "map")
+    expected = [round(1000 * load_run(SHIPPED_RUNS[0]).eer(way).value) for way in ways]
     assert viewer.settle().traces("moments")[0]["x"] == expected
 
 
-def test_the_last_screen_says_what_was_found(visit):
+def test_the_last_screen_says_where_each_idea_helped_and_where_it_did_not(visit):
     found = visit("tour?screen=6").readout("What we found")
-    equal, ordered, best = (round(1000 * load_run().eer(name).value) for name in ("equal", "sorted", "best"))
-    assert f"made no clear difference: from {equal} mistakes in a thousand to {ordered}." in found
-    assert f"helped: from {equal} mistakes in a thousand to {best}." in found
+    for folder, effect in zip(SHIPPED_RUNS, ("helped", "made no clear difference"), strict=True):
+        equal, ordered = (round(1000 * load_run(folder).eer(way).value) for way in ("equal", "sorted"))
+        assert f"{effect}: from {equal} mistakes in a thousand to {ordered}." in found
+    assert "On noisy calls, fusing and adapting helped" in found
+    assert "On quiet calls" in found
 
 
 def test_the_audiences_figures_reach_the_costs_and_a_one_page_summary(visit):

@@ -5,6 +5,7 @@ from fusion_core import evaluate
 from fusion_core.scores.simulated import simulate_study
 from fusion_core.teaching.call_centre import Business
 from fusion_core.teaching.contest import METHODS_SHOWN, SINGLE, Contest
+from fusion_core.teaching.user_plane import Planes
 
 TRIALS, DEVELOPMENT = simulate_study()
 CONTEST = Contest(TRIALS, DEVELOPMENT)
@@ -34,3 +35,10 @@ def test_a_months_threshold_comes_from_the_development_users():
     )
     assert CONTEST.months(business)[SINGLE].locked_out < 450
     assert Contest(TRIALS, shifted).months(business)[SINGLE].locked_out == 900
+
+
+def test_the_typical_user_has_as_many_who_gain_more_as_who_gain_less():
+    planes = Planes.of(TRIALS, development=DEVELOPMENT)
+    each = {user: planes.plane(user) for user in planes.users}
+    gains = {user: plane.is_wrong(np.inf).mean() - plane.is_wrong(1).mean() for user, plane in each.items()}
+    assert gains[planes.typical_user()] == np.quantile(list(gains.values()), 0.5, method="higher")

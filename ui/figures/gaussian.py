@@ -88,7 +88,7 @@ def densities_picture(example: GaussianExample, gaps: Gaps, priors: Sequence[flo
         for method, level in levels.items():
             means = [gaps.impostor[method][index], gaps.client[method][index]]
             saved = saved_as({"Class": [IMPOSTOR.label, CLIENT.label], "Mean fused score": means})
-            span = {
+            span: Trace = {
                 "mode": "lines+markers",
                 "showlegend": False,
                 "hovertemplate": "Mean fused score %{x:.2f}",

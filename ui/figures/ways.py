@@ -31,9 +31,12 @@ def lockouts_picture(locked_out: Mapping[str, Sequence[int]], *, let_in: Sequenc
     across, down = _PEOPLE // 2, 0.24 * (_PEOPLE % 2)
     rows = np.arange(len(locked_out))
     left, right = across[0] - 0.5, across[-1] + 0.5
-    large = {"textfont": {"size": 15}}
     still = [points(across, row + down, _SERVED, size=11, hoverinfo="skip") for row in rows]
-    still.append(words([left] * len(rows), rows - 0.28, list(locked_out), position="middle right", **large))
+    still.append(
+        words(
+            [left] * len(rows), rows - 0.28, list(locked_out), position="middle right", textfont={"size": 15}
+        )
+    )
 
     def moving(index: int) -> list[Trace]:
         counts = [each[index] for each in locked_out.values()]

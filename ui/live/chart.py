@@ -3,28 +3,25 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from fusion_core.reporting.figures.base import Figure, Trace
+from fusion_core.reporting.figures.base import Trace
 from ui.figures.picture import Picture
 from ui.live.component import mount, to_json
 from ui.live.slider import Sweep, swept_frames
 
 
 def chart(
-    picture: Picture | Figure,
+    picture: Picture,
     *,
     key: str,
     height: int = 320,
     sweep: Sweep | None = None,
     on_click: Callable[[Any], None] | None = None,
-    **parts: Any,
 ) -> None:
     """Draw a picture that keeps its zoom and hidden traces, with buttons that save its data and image.
 
     `sweep` is the main slider whose values the picture was made from. `on_click` gets the `customdata` of
     a clicked point.
     """
-    if not isinstance(picture, Picture):
-        picture = Picture(picture, **parts)
     content: dict[str, Any] = {"title": picture.title, "source": picture.source, "height": height}
     content["figure"] = picture.at(sweep.index) if sweep else picture.figure
     if sweep and picture.moving:

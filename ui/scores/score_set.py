@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from threading import Lock
-from typing import Any, Literal, Self, TypeVar
+from typing import Any, Literal, TypeVar
 
 import streamlit as st
 from cachetools import LRUCache
@@ -51,21 +51,16 @@ class ScoreSet:
     def enrolment(self) -> Trials | None:
         return self.enrolment_reading.trials if self.enrolment_reading else None
 
-    @property
-    def is_large(self) -> bool:
-        """Whether work on these trials lasts long enough to need a progress bar."""
-        return self.trials.scores.size > _SCORES_WORTH_A_BAR
-
     def describe(self) -> list[str]:
         """How each table was read, in plain sentences."""
         return describe_tables(self.reading, self.development_reading, self.enrolment_reading)
 
-    def under(self, condition: Condition) -> Self:
+    def under(self, condition: Condition) -> "ScoreSet":
         """The trials that a condition keeps, under a name that says so."""
         if not (condition.other_chapter or condition.strict_samples):
             return self
 
-        def narrowed() -> Self:
+        def narrowed() -> ScoreSet:
             reading = replace(self.reading, trials=condition.narrowed(self.trials, self.enrolment))
             return replace(self, name=f"{self.name} ({condition.label.lower()})", reading=reading)
 
@@ -88,7 +83,7 @@ class ScoreSet:
         place = st.empty()
 
         def show(done: float) -> None:
-            if self.is_large:
+            if self.trials.scores.size > _SCORES_WORTH_A_BAR:
                 place.progress(min(done, 1.0), doing)
 
         def start() -> T:

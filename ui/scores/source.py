@@ -62,12 +62,12 @@ def current_scores() -> ScoreSet:
 
 def data_choice(*, simulation: bool = False) -> str:
     """The control that sets `current_data`. With `simulation` it can also give `SIMULATION`."""
-    return _choice([*_options(), *[SIMULATION] * simulation])
+    return _choice("Scores", [*_options(), *[SIMULATION] * simulation])
 
 
 def calls_choice() -> str:
     """The same control for a page that never shows an upload."""
-    return _choice(kinds_of_call())
+    return _choice("With or without people talking nearby", kinds_of_call())
 
 
 def upload_notice() -> None:
@@ -89,9 +89,9 @@ def upload_notice() -> None:
         button.button("Dismiss", on_click=settings.mark, args=(UPLOAD, False))
 
 
-def _choice(options: list[str]) -> str:
+def _choice(label: str, options: list[str]) -> str:
     labels = {name: _LABELS[name] for name in options}
-    return controls.choice("Scores", labels, key="data") if len(options) > 1 else options[0]
+    return controls.choice(label, labels, key="data") if len(options) > 1 else options[0]
 
 
 def _options() -> list[str]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import streamlit as st
-from markupsafe import Markup
 
+from fusion_core.reporting.templating import render
 from ui import navigation
 from ui.live.component import mount
 
@@ -24,6 +25,11 @@ class Block:
     @property
     def corner(self) -> tuple[int, int]:
         return 2 + self.column * _COLUMN_STEP, 2 + self.row * _ROW_STEP
+
+    def facing(self, other: "Block") -> tuple[float, float]:
+        """The middle of the side, or the corner, that faces a neighbour."""
+        x, y = self.corner
+        return x + _WIDTH * (1 + other.column - self.column) / 2, y + _HEIGHT * (1 + other.row - self.row) / 2
 
 
 @dataclass(frozen=True)
@@ -67,52 +73,17 @@ def show(diagram: Diagram, *, key: str) -> None:
     def on_click(click: dict[str, str]) -> None:
         st.session_state.chosen_block = click["page"]
 
-    arrows = (_arrow(diagram.blocks[start], diagram.blocks[end]) for start, end in diagram.arrows)
-    svg = Markup(
-        '<svg viewBox="0 0 {width} {height}" role="group" aria-label="{title}"><marker id="head-{key}" '
-        'viewBox="0 0 8 8" refX="7" refY="4" markerWidth="6" markerHeight="6" orient="auto">'
-        '<path d="M0 0L8 4L0 8z"/></marker><g marker-end="url(#head-{key})">{arrows}</g>{blocks}</svg>'
-    ).format(
-        width=_COLUMN_STEP + _WIDTH + 4,
-        height=3 * _ROW_STEP + _HEIGHT + 4,
-        title=diagram.title,
+    size = _COLUMN_STEP + _WIDTH + 4, 3 * _ROW_STEP + _HEIGHT + 4
+    svg = render(
+        Path(__file__).with_name("diagram.svg"),
+        diagram=diagram,
         key=key,
-        arrows=Markup().join(arrows),
-        blocks=Markup().join(map(_block, diagram.blocks)),
+        size=size,
+        width=_WIDTH,
+        height=_HEIGHT,
     )
     mount("diagram", key, {"svg": str(svg)}, on_click)
     # Switching, and not following the link, keeps the viewer's uploads.
     page = st.session_state.pop("chosen_block", None)
     if page is not None:
         st.switch_page(navigation.script(page))
-
-
-def _block(block: Block) -> Markup:
-    x, y = block.corner
-    shape = Markup(
-        '<rect x="{}" y="{}" width="{}" height="{}" rx="7"/><text x="{x}" y="{}">{}</text>'
-        '<text class="detail" x="{x}" y="{}">{}</text>'
-    ).format(
-        x,
-        y,
-        _WIDTH,
-        _HEIGHT,
-        y + 23,
-        block.name,
-        y + 42,
-        block.detail + " →" * bool(block.page),
-        x=x + _WIDTH // 2,
-    )
-    return Markup('<a href="{}">{}</a>').format(block.page, shape) if block.page else shape
-
-
-def _arrow(start: Block, end: Block) -> Markup:
-    """A line between the sides, or the corners, that face each other."""
-    across, down = end.column - start.column, end.row - start.row
-    (x1, y1), (x2, y2) = start.corner, end.corner
-    return Markup('<line x1="{}" y1="{}" x2="{}" y2="{}"/>').format(
-        x1 + _WIDTH * (1 + across) / 2,
-        y1 + _HEIGHT * (1 + down) / 2,
-        x2 + _WIDTH * (1 - across) / 2,
-        y2 + _HEIGHT * (1 - down) / 2,
-    )

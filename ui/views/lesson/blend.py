@@ -59,7 +59,7 @@ def _answer() -> Answer:
     reason = explained(
         "For one user it can go either way: redraw the samples, and the [local|local fusion] line jumps "
         "about. The paper blends it with the [global|global fusion] rule, and this [adapted|adapted "
-        "fusion] line is steadier. Over all {} users of our {}, the [equal error rate] is {} local, {} "
+        "fusion] line is steadier. Over all {} users of {}, the [equal error rate] is {} local, {} "
         "adapted and {} global. {} On the paper's calls, with seven systems, it was {}, {} and {}. {}"
     ).format(
         result.users,

@@ -1,15 +1,15 @@
 """Step 5: a wider gap is not a lower error rate."""
 
 import streamlit as st
+from markupsafe import Markup
 
-from fusion_core.metrics.intervals import outcome
 from fusion_core.teaching.gaussian_study import LESS_PRIOR
 from fusion_core.teaching.simulated_sessions import session_scores, simulate_sessions
+from ui.evidence import sorting_evidence
 from ui.glossary import explained
-from ui.text import MEASURED, PAPER, SIMULATED, badge, percent
+from ui.text import MEASURED, SIMULATED, badge, percent
 from ui.views.dispersion import charts
 from ui.views.dispersion.sentences import gap_sentence, kind_of_prior
-from ui.views.handsets.run import current_run, paper_table
 from ui.views.lesson.sorting import EXAMPLE
 from ui.views.lesson.step import HEIGHT, Answer, Stage, Step, Working
 
@@ -59,22 +59,17 @@ def _answer() -> Answer:
         charts.simulated_eers(EXAMPLE, charts.PRIORS, personal=kind) for kind in (False, True)
     )
     at = charts.PRIORS.index(0)
-    run, paper = current_run(), paper_table()
     reason = explained(
-        "Sorting stretches each class as well. With a shared prior the [equal error rate] barely moves, "
-        "from {} to {}, and some priors raise it. A prior for each user gives {}, but the plain average "
-        "less that prior gives {}: that gain comes from knowing the user. {} On real "
-        "speech it goes from {} to {}, which is {}. {} And on P1's own handset el1, sorting loses to plain "
-        "weighting, {} against {}. {}"
+        "Sorting stretches each class as well. With a shared prior the [equal error rate] goes only from "
+        "{} to {}, and some priors raise it. A prior for each user gives {}, but the plain average less "
+        "that prior gives {}: that gain comes from knowing the user. {} On real speech it depends on the "
+        "data. {} {}"
     ).format(
         *(percent(rates[at], 1) for rates in (shared["equal"], shared["sorted"])),
         *(percent(personal[name][at], 1) for name in ("sorted", LESS_PRIOR)),
         badge(SIMULATED),
-        *(percent(run.eer(method).value, 1) for method in ("equal", "sorted")),
-        outcome(run.ratio("sorted", "equal")),
+        Markup(" ").join(sorting_evidence()),
         badge(MEASURED),
-        *(percent(paper[method]["el1"]) for method in ("sorted", "zero-sum")),
-        badge(PAPER),
     )
     return Answer("always" if (shared["sorted"] < shared["equal"]).all() else "sometimes", reason)
 

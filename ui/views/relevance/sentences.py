@@ -144,7 +144,8 @@ def reading_guide(result: RelevanceSweep, scores: ScoreSet, settings: Settings) 
         "A small gap between two lines can be noise: the intervals above tell.",
         "The thin grey DET curves are the single systems.",
         f"The lowest point of the curve, at r = {relevance_text(result.best_relevance)}, is found on "
-        "these very trials and so flatters itself. Auto does not: it makes every choice on other users.",
+        "these very trials and so flatters itself. Auto does not: it makes every choice on other users. It "
+        "also knows each call's quality, where the table has that.",
     ]
     if tested < result.given_trials:
         sentences.append(

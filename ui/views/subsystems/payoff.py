@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from fusion_core.evaluation.conditions import Variant
 from fusion_core.evaluation.results import Gain
 from fusion_core.experiments.multilevel_results import (
     PAYOFF_METHODS,
@@ -48,8 +49,9 @@ def payoff_section(scores: ScoreSet, protocol: Settings) -> None:
 
 
 def _run_rows() -> list[RatioRow]:
-    """The rows of the paper's normalisation, and a switch that adds its rival's if the run has both."""
+    """Noisy calls first. If the run has both normalisations, a switch adds the rival's rows."""
     rows, variants = payoff_rows(run_folder()), variant_folders(run_folder())
+    rows.sort(key=lambda row: not row.group.startswith(Variant(noisy=True).label))
     rivals = {variant.label for variant in variants if variant.zt_norm}
     has_both = 0 < len(rivals) < len(variants)
     if has_both and not controls.switch("Add ZT-norm, a rival to the paper's normalisation", key="zt_norm"):

@@ -6,20 +6,22 @@ from dataclasses import dataclass, replace
 from markupsafe import Markup
 
 from fusion_core.evaluation.level_tables import ALL_PER_LEVEL, best_individual, paper_tables
-from fusion_core.experiments.sorted_results import AVERAGE
+from fusion_core.evaluation.sorted_run import AVERAGE, LESS_PRIOR, MAP, SORTED_MAP, SortedRun
 from fusion_core.metrics.intervals import GAIN, LOSS, WITHIN_NOISE, Estimate, Interval, outcome
-from fusion_core.reporting.figures.base import LOOKS, Look
+from fusion_core.reporting.figures.base import LOOKS, OTHER_COLOURS, Look
 from fusion_core.teaching.call_centre import per_thousand
 from fusion_core.teaching.contest import SINGLE
-from ui.scores.source import default_scores
+from ui.scores.source import default_scores, kinds_of_call
 from ui.scores.ways import WAYS, contest_on
 from ui.text import PAPER, badge
-from ui.views.handsets.run import current_run, paper_table
+from ui.views.handsets.run import is_own_run, paper_table, shown_runs
 
 _MOMENT_WAYS = {
-    "equal": "Every moment counts the same",
-    "zero-sum": "Decisive moments count more",
-    "sorted": "The same, after sorting them",
+    "equal": replace(LOOKS["equal"], label="Every moment counts the same"),
+    "equal" + LESS_PRIOR: Look("The same, less the customer's usual score", OTHER_COLOURS[4]),
+    "zero-sum": replace(LOOKS["zero-sum"], label="Decisive moments count more"),
+    "sorted": replace(LOOKS["sorted"], label="The same, after sorting them"),
+    MAP: Look("No sorting, but a better voice model", OTHER_COLOURS[0]),
 }
 _EFFECT = {GAIN: "helped", WITHIN_NOISE: "made no clear difference", LOSS: "did harm"}
 
@@ -57,22 +59,40 @@ class Finding:
 
 
 def moments() -> Finding:
-    """P1's methods on real speech, over ten handsets."""
-    run, paper = current_run(), paper_table()
-    rates = {replace(LOOKS[name], label=label): run.eer(name).value for name, label in _MOMENT_WAYS.items()}
-    change = Change("Sorting", run.eer("equal").value, run.eer("sorted").value, run.ratio("sorted", "equal"))
-    return Finding(rates, [change], (paper["equal"][AVERAGE], paper["sorted"][AVERAGE]))
+    """P1's methods and their simple rivals, on the first of the runs, and what sorting does elsewhere."""
+    run, *others = shown_runs()
+
+    def sorting(subject: str, run: SortedRun, way: str = "sorted", rival: str = "equal") -> Change:
+        return Change(subject, run.eer(rival).value, run.eer(way).value, run.ratio(way, rival))
+
+    changes = [
+        sorting(f"On {'your recordings' if is_own_run() else 'short sentences'}, sorting", run),
+        *(sorting("On audiobook readings, it", each) for each in others),
+    ]
+    if run.compares(SORTED_MAP, MAP):
+        changes.append(sorting("With the better voice model, it", run, SORTED_MAP, MAP))
+    rates = {
+        look: run.eer(way).value
+        for way, look in _MOMENT_WAYS.items()
+        if way == "equal" or run.compares(way, "equal")
+    }
+    paper = paper_table()
+    return Finding(rates, changes, (paper["equal"][AVERAGE], paper["sorted"][AVERAGE]))
 
 
 def persons() -> Finding:
-    """P2's methods on real speech, with all seven systems."""
-    contest, paper = contest_on(default_scores()), paper_tables()["ALL5"]
+    """P2's methods and ours with all seven systems, on the default calls."""
+    calls, paper = kinds_of_call()[0], paper_tables()["ALL5"]
     changes = [
-        Change(subject, contest.eer(rival), contest.eer("adapted"), contest.ratio("adapted", rival))
-        for subject, rival in (
-            ("Fusing and adapting", SINGLE),
-            ("Once adapted, using seven for one", "best_adapted"),
-        )
+        adapting(f"On {calls} calls, fusing and adapting", calls),
+        adapting("Against the best one adapted, it", calls, rival="best_adapted"),
+        adapting(f"On {calls} calls, our own method", calls, way="auto"),
     ]
+    contest = contest_on(default_scores(calls))
     reported = best_individual(paper), paper[ALL_PER_LEVEL, "1234"]["adapted"]
     return Finding({look: contest.eer(way) for way, look in WAYS.items()}, changes, reported)
+
+
+def adapting(subject: str, calls: str, *, way: str = "adapted", rival: str = SINGLE) -> Change:
+    contest = contest_on(default_scores(calls))
+    return Change(subject, contest.eer(rival), contest.eer(way), contest.ratio(way, rival))

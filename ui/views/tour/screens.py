@@ -17,7 +17,7 @@ from ui.figures.ways import costs_picture, mistakes_picture
 from ui.live.chart import chart
 from ui.live.readout import readout
 from ui.live.slider import main_slider, steps
-from ui.scores.source import default_scores
+from ui.scores.source import default_scores, kinds_of_call
 from ui.scores.ways import contest_on
 from ui.text import MEASURED, badge
 from ui.views.tour import findings, summary
@@ -74,7 +74,11 @@ def call() -> None:
 
 
 def strictness() -> None:
-    readout("A machine makes two kinds of mistake. Be stricter, and one turns into the other.", key="lead")
+    lead = (
+        f"A machine makes two kinds of mistake, here on {kinds_of_call()[0]} calls. Be stricter, and one "
+        "turns into the other."
+    )
+    readout(lead, key="lead")
     _, middle, _ = st.columns([1, 2, 1])
     with middle:
         sweep = main_slider(
@@ -102,16 +106,16 @@ def strictness() -> None:
 
 def moments() -> None:
     lead = (
-        "Some moments give a voice away, and most say little. These calls last just six seconds, so "
-        "mistakes are many."
+        "Some moments give a voice away, and most say little. These are other people, and their calls last "
+        "only seconds."
     )
     _finding(lead, findings.moments(), key="moments")
 
 
 def persons() -> None:
     lead = (
-        "Back to longer calls. Seven programs listen: for the sound of the voice, its accent, its tune and "
-        "its words."
+        f"Back to the {kinds_of_call()[0]} calls. Seven systems score the sound of the voice, its accent, "
+        "its tune and its words. Fusion joins their scores."
     )
     _finding(lead, findings.persons(), key="persons")
 
@@ -130,7 +134,7 @@ def costs() -> None:
 
 def limits() -> None:
     lists = {"What we found": summary.found(), **summary.limits()}
-    for column, (heading, points) in zip(st.columns([1.6, 1, 1.2], gap="medium"), lists.items(), strict=True):
+    for column, (heading, points) in zip(st.columns([2.3, 1, 1.2], gap="medium"), lists.items(), strict=True):
         with column:
             st.header(heading)
             readout(html_list(points), key=heading)

@@ -10,9 +10,10 @@ from fusion_core.reporting.templating import render
 from fusion_core.settings import PAPER_SETTINGS
 from fusion_core.teaching.call_centre import Business, Month, per_thousand
 from fusion_core.teaching.contest import SINGLE
-from ui.scores.source import default_scores
+from ui.scores.source import default_scores, kinds_of_call
 from ui.scores.ways import WAYS, contest_on
 from ui.text import MEASURED, PAPER, badge
+from ui.views.handsets.run import shown_runs
 from ui.views.tour import findings
 
 
@@ -43,7 +44,13 @@ def cost_sentence(by_label: Mapping[str, Month]) -> Markup:
 def found() -> list[str]:
     """What we measured, and then what the papers report."""
     moments, persons = findings.moments(), findings.persons()
-    *first, last = (change.sentence for change in (*moments.changes, *persons.changes))
+    fused, _, ours = persons.changes
+    elsewhere = [
+        findings.adapting(f"On {calls} calls, fusing and adapting", calls) for calls in kinds_of_call()[1:]
+    ]
+    *first, last = (
+        change.sentence for change in (*moments.changes[: len(shown_runs())], fused, ours, *elsewhere)
+    )
     reported = Markup("On their own calls, the two papers went from {} to {}, and from {} to {}. {}")
     counts = map(per_thousand, (*moments.reported, *persons.reported))
     return [*first, last + " " + badge(MEASURED), reported.format(*counts, badge(PAPER))]
