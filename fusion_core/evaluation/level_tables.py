@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from fusion_core.evaluation.subsets import SystemShares
-from fusion_core.metrics.rates import eer
+from fusion_core.metrics.rates import eer, upright
 from fusion_core.scores.trials import Trials
 from fusion_core.shipped import DATA_FOLDER
 from fusion_core.systems.levels.catalogue import SUBSYSTEMS
@@ -45,7 +45,7 @@ def paper_tables() -> dict[str, Table]:
 
 def ranked_systems(systems: Sequence[str], trials: Trials) -> list[str]:
     """The systems from best to worst on these trials: development trials, where there are any."""
-    scores = trials.select(systems).scores.T
+    scores = (upright(each, trials.is_client) for each in trials.select(systems).scores.T)
     rates = [eer(client=each[trials.is_client], impostor=each[~trials.is_client]) for each in scores]
     return [name for _, name in sorted(zip(rates, systems, strict=True))]
 

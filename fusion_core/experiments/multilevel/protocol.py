@@ -145,7 +145,7 @@ def plan(corpus: Corpus, *, seed: int, unusable: Collection[str] = ()) -> SidePl
 def _with_babble(side: Side, voices: Sequence[Side]) -> Side:
     """Where there are too few voices, some talk twice."""
     random = np.random.default_rng([side.noise_seed, 1])
-    chosen = np.resize(random.permutation(len(voices)), BABBLE_VOICES)
+    chosen = np.resize(random.permutation(len(voices)), BABBLE_VOICES).tolist()
     return replace(side, babble=tuple(voices[at] for at in chosen), snr_db=random.uniform(*BABBLE_SNR_DB))
 
 

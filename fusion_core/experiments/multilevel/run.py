@@ -9,7 +9,7 @@ from fusion_core.evaluation.conditions import VARIANTS
 from fusion_core.experiments.corpus.speakers import read_corpus
 from fusion_core.experiments.corpus.stretches import Use, save_uses
 from fusion_core.experiments.multilevel.hearing import hear_background, hear_corpus
-from fusion_core.experiments.multilevel.protocol import SidePlan
+from fusion_core.experiments.multilevel.protocol import Side, SidePlan
 from fusion_core.experiments.multilevel.scoring import score_protocol
 from fusion_core.experiments.multilevel.summary import summarise
 from fusion_core.experiments.multilevel_results import FORMAT_VERSION, SUMMARY_FILE, TABLES, table_path
@@ -58,7 +58,7 @@ def _remove_earlier_run(out: Path) -> None:
 
 
 def _uses(protocol: SidePlan) -> list[Use]:
-    noise = {
+    noise: dict[Side, Use] = {
         side: {"snr_db": round(call.snr_db, 1), "babble": " ".join(voice.speaker for voice in call.babble)}
         for side, call in protocol.noisy_tests().items()
     }
