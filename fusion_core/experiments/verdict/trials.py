@@ -145,7 +145,7 @@ def _group_trials(
     speech = usable_speech(group, seed)
     generator, room = group_generator(group, seed)
     enrolled: dict[Channel, list[dict[int, dict[str, Profile]]]] = {}
-    trials = []
+    trials: list[VerdictTrial] = []
     for condition in conditions:
         enrolment_channel, test_channel = SET_UPS[condition]
         if enrolment_channel not in enrolled:
