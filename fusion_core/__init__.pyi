@@ -19,6 +19,7 @@ from .metrics.intervals import eer_estimate as eer_estimate
 from .metrics.rates import eer as eer
 from .metrics.rates import equal_error as equal_error
 from .metrics.rates import error_rates as error_rates
+from .metrics.spoofing import spoof_rates as spoof_rates
 from .models.gmm import Gmm as Gmm
 from .models.gmm import frame_log_likelihoods as frame_log_likelihoods
 from .models.gmm import train_gmm as train_gmm

@@ -6,7 +6,7 @@ from fusion_core.arrays import Floats, Integers
 from fusion_core.evaluation.ordering import id_numbers
 from fusion_core.evaluation.protocol import FOLDS, evenly, user_count
 from fusion_core.fusion.baselines import LinearRule
-from fusion_core.fusion.defence import SpoofDefence, divide_systems, fit_detector
+from fusion_core.fusion.defence import SpoofDefence, divide_systems, fit_detector, hardened
 from fusion_core.scores.trials import Trials
 from fusion_core.settings import Settings
 
@@ -32,16 +32,19 @@ def train_defence(trials: Trials, settings: Settings) -> SpoofDefence:
         client=scores[client], impostor=scores[impostor], spoof=scores[spoof]
     )
     detectors = scores[:, detects]
+    detectors[spoof] = hardened(client=detectors[client], spoof=detectors[spoof])
     rule = fit_detector(client=detectors[client], spoof=detectors[spoof])
     calibration = _calibration(detectors, client, spoof, *_folds(trials, pooled))
     weights = np.zeros(len(trials.systems))
     weights[detects] = calibration.weights[0] * rule.weights
+    neutral = (scores[client].mean(axis=0) + scores[spoof].mean(axis=0)) / 2
+    neutral[detects] = (detectors[client].mean(axis=0) + detectors[spoof].mean(axis=0)) / 2
     return SpoofDefence(
         voice_systems=tuple(np.flatnonzero(judges_voice).tolist()),
         detector=LinearRule(weights, float(calibration(np.array([rule.offset])))),
         low=scores.min(axis=0),
         high=scores.max(axis=0),
-        neutral=(scores[client].mean(axis=0) + scores[spoof].mean(axis=0)) / 2,
+        neutral=neutral,
         spoof_share=settings.spoof_share,
     )
 

@@ -1,5 +1,6 @@
 """Measuring on three classes: each system, the simple fusions, and `auto` with its defence."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -15,11 +16,13 @@ from fusion_core.evaluation.methods import METHODS
 from fusion_core.evaluation.protocol import (
     BLOCK_SIZE,
     Block,
+    Rule,
     Training,
     check_training,
     split_with_spoofs,
     user_count,
 )
+from fusion_core.evaluation.rules import AutoGlobalFusion
 from fusion_core.evaluation.spoof_results import AttackRates, SpoofComparison, SpoofResult
 from fusion_core.evaluation.tables import Tables
 from fusion_core.fusion.auto import AutoRule
@@ -73,26 +76,32 @@ def fuse_spoofs(tables: Tables, settings: Settings) -> FusedSpoofs:
         return FusedSpoofs({}, False, frozenset(), 0)
     trials, pooled = tables.trials, tables.trials.pooled()
     samples = _Samples(trials, pooled, settings)
-    rivals = ["sum"] * (len(trials.systems) > 1) + ["logistic"]
-    fused = {name: np.empty(len(pooled)) for name in (*rivals, "auto_global")}
+    fused: dict[str, Floats] = defaultdict(lambda: np.empty(len(pooled)))
     personal = np.empty((settings.draws, len(pooled)))
     for training, is_served in folds:
-        rows, rule = np.flatnonzero(is_served), train_auto(training, settings)
-        two_classes = Training(training.pooled(), None, settings)
-        for name in rivals:
-            fused[name][rows] = METHODS[name].fit(two_classes)(Block(pooled, rows, None))
-        personal[:, rows] = fused["auto_global"][rows] = rule.fuse(read_calls(rule, pooled, rows))
-        for some, scores in samples.fused(rule, rows):
+        rows, (auto, rules) = np.flatnonzero(is_served), trained_fusions(training, settings)
+        for name, rule in rules.items():
+            fused[name][rows] = rule(Block(pooled, rows, None))
+        personal[:, rows] = fused["auto_global"][rows]
+        for some, scores in samples.fused(auto, rows):
             personal[:, some] = scores
     spoofs = [training.spoofs for training, _ in folds if training.spoofs]
     return FusedSpoofs(
-        fused | ({"auto": personal} if samples.users else {}),
+        dict(fused) | ({"auto": personal} if samples.users else {}),
         is_defended=len(spoofs) == len(folds),
         seen_attacks=frozenset(
             name for each in spoofs if "attack" in each.ids for name in each.ids["attack"].unique()
         ),
         adapted_users=samples.users,
     )
+
+
+def trained_fusions(training: Trials, settings: Settings) -> tuple[AutoRule, dict[str, Rule]]:
+    """`auto`, and each rule for everyone. The simple rivals learn from the same spoofs, as impostors."""
+    auto, two_classes = train_auto(training, settings), Training(training.pooled(), None, settings)
+    rivals = ["sum"] * (len(training.systems) > 1) + ["logistic"]
+    rules = {name: METHODS[name].fit(two_classes) for name in rivals}
+    return auto, rules | {"auto_global": AutoGlobalFusion(auto)}
 
 
 def measure_spoofs(trials: Trials, fused: FusedSpoofs, settings: Settings) -> SpoofComparison:

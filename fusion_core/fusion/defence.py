@@ -18,6 +18,8 @@ from fusion_core.metrics.rates import eer
 _PENALTY = 0.5
 # A system also helps with its weaker job if it parts those classes this far, as a share of the best system.
 _LEAST_STRENGTH = 0.5
+# Training spoofs are moved up to this share of the way to the clients.
+_HARDENING = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +63,15 @@ def divide_systems(*, client: Floats, impostor: Floats, spoof: Floats) -> tuple[
         voice >= np.minimum(live, _LEAST_STRENGTH * voice.max()),
         live >= np.minimum(voice, _LEAST_STRENGTH * live.max()),
     )
+
+
+def hardened(*, client: Floats, spoof: Floats) -> Floats:
+    """(N, R) spoofs, each moved toward the clients by a different amount.
+
+    A detector has been tuned on the known attacks, so the next ones will fool it more than these do.
+    """
+    shares = np.random.default_rng(0).uniform(0, _HARDENING, (len(spoof), 1))
+    return spoof + shares * (client.mean(axis=0) - spoof.mean(axis=0))
 
 
 def fit_detector(*, client: Floats, spoof: Floats) -> LinearRule:

@@ -64,7 +64,8 @@ def test_each_system_gets_the_jobs_that_it_is_good_at():
 def test_the_defence_beats_each_system_and_the_simple_rival_and_is_calibrated(found):
     rates = {name: each.rates for name, each in found.results.items()}
     assert min(rates["voice"].sasv_eer, rates["detector"].sasv_eer) > 0.15
-    assert rates["auto"].sasv_eer < rates["auto_global"].sasv_eer < 0.6 * rates["logistic"].sasv_eer
+    assert rates["auto"].sv_eer < rates["auto_global"].sv_eer
+    assert rates["auto_global"].sasv_eer < 0.6 * rates["logistic"].sasv_eer
     assert rates["auto_global"].actual_a_dcf < rates["auto_global"].min_a_dcf + 0.02
 
 
@@ -129,3 +130,22 @@ def test_a_spoof_meets_real_samples_of_the_user_it_claims_to_be():
 def test_thin_data_get_the_figures_that_they_can_support(each):
     found = compared(spoofed_trials(users=2, each=each), None)
     assert list(found.results) == ["voice", "detector", *["sum", "logistic", "auto_global"] * (each > 1)]
+
+
+def test_the_detector_expects_harder_attacks_than_it_has_met(rule):
+    halfway = (
+        DEVELOPMENT.scores[DEVELOPMENT.is_client].mean(axis=0) + DEVELOPMENT.spoofs.scores.mean(axis=0)
+    ) / 2
+    assert rule.defence.against_spoofs(halfway[None]) < -0.6
+
+
+def test_a_detector_that_fails_on_other_users_is_not_trusted():
+    trials = spoofed_trials(users=2, each=60)
+    # The detector's sign is reversed for one of the two users.
+    for table in (trials, trials.spoofs):
+        table.scores[:, 1] = np.where(
+            table.ids["user"] == "u0", table.scores[:, 1], 4 - table.scores[:, 1] / 2
+        )
+    assert not train_auto(
+        Tables.of(trials, with_spoofs=True).trials, PAPER_SETTINGS
+    ).defence.detector.weights.any()

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from fusion_core.evaluation.results import Evaluation
+from fusion_core.reporting.figures.base import short_names
 from fusion_core.reporting.report import html_list
 from fusion_core.scores.reading.description import SPOOFS, FileSummary
 from fusion_core.scores.reading.layouts import ROLES
@@ -24,19 +25,16 @@ _SHIPPED = (
 
 def offer_flip(uploads: Uploads, evaluation: Evaluation) -> None:
     """A reversed sign is pointed out, and changes only at a click."""
-    names = [
-        system
-        for system, result in zip(
-            evaluation.main.fused.trials.systems, evaluation.comparisons[0].results.values(), strict=False
-        )
-        if result.is_reversed
-    ]
+    # On real speech a spoof detector is at chance, on either side of 50%: only spoofs show its sign.
+    results = (evaluation.spoofs or evaluation.comparisons[0]).results.values()
+    systems = evaluation.main.fused.trials.systems
+    names = [system for system, result in zip(systems, results, strict=False) if result.is_reversed]
     if not names:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.warning(
-            f"{plain(', '.join(names))}: impostors outscore clients, so the EER is over 50%. "
-            "A distance or a reversed sign does this."
+            f"{plain(', '.join(names))}: impostors{' or spoofs' * bool(evaluation.spoofs)} outscore clients, "
+            "so the EER is over 50%. A distance or a reversed sign does this."
         )
         flip = sorted(set(uploads.corrections.flip) ^ set(names))
         st.button("Flip the sign", on_click=_correct, args=(uploads,), kwargs={"flip": flip})
@@ -51,7 +49,8 @@ def reading_summary(scores: ScoreSet) -> None:
 def system_controls(uploads: Uploads) -> None:
     """Which systems to use and to flip, and whether spoofs count. They stay if a choice leads to an error."""
     now, scores = uploads.corrections, uploads.outcome().scores
-    style: dict[str, Any] = {"options": uploads.systems, "selection_mode": "multi", "format_func": plain}
+    labels = dict(zip(uploads.systems, map(plain, short_names(uploads.systems)), strict=True))
+    style: dict[str, Any] = {"options": uploads.systems, "selection_mode": "multi", "format_func": labels.get}
     if uploads.systems:
         with st.container(horizontal=True, gap="medium"):
             st.pills(
