@@ -2,9 +2,9 @@
 
 from fusion_core.evaluation.comparison import compare_methods
 from fusion_core.evaluation.protocol import Progress
-from fusion_core.evaluation.results import Evaluation
 from fusion_core.evaluation.tables import Tables
 from fusion_core.reporting import remarks
+from fusion_core.reporting.answer import Assessment
 from fusion_core.scores.trials import Trials
 from fusion_core.settings import PAPER_SETTINGS, Settings
 from fusion_core.threads import one_thread
@@ -18,14 +18,14 @@ def evaluate(
     enrolment: Trials | None = None,
     settings: Settings = PAPER_SETTINGS,
     progress: Progress | None = None,
-) -> Evaluation:
-    """Measure each of the trials' systems, and each way of fusing them.
+) -> Assessment:
+    """Measure each of the trials' systems, and each way of fusing them, and recommend one.
 
     `development` holds other users' trials; without it, users are cross-validated. `enrolment` holds the
     scores that each user's enrolment alone gives. `progress` is called with the fraction done. A method
     that the data cannot support is left out, with a note on what it needs.
     """
     findings = compare_methods(Tables.of(trials, development, enrolment), settings, progress)
-    return Evaluation(
+    return Assessment(
         **vars(findings), notes=remarks.notes(findings), conclusion=remarks.conclusion(findings)
     )

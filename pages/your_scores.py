@@ -1,47 +1,50 @@
-"""Evaluate a viewer's own score files: every system, every fusion method, and what is best."""
+"""Evaluate a viewer's own score files: every system, every fusion method, and which to use."""
 
 import streamlit as st
 
-from fusion_core.evaluation.results import Evaluation
+from fusion_core.evaluation.recommendation import cheapest_threshold
+from fusion_core.evaluation.results import Comparison
+from fusion_core.reporting.answer import Assessment
 from fusion_core.scores.reading import limits
+from fusion_core.scores.reading.description import ReadingError
 from fusion_core.scores.writer import template
 from ui import navigation
-from ui.live.readout import readout
 from ui.scores.links import same_scores
 from ui.scores.score_set import ScoreSet
 from ui.scores.source import current_scores, data_choice, upload_notice
 from ui.scores.uploads import viewer_uploads
-from ui.views.your_scores import corrections, measures, threshold
+from ui.views.your_scores import answer, corrections, frames, measures, threshold
 from ui.widgets import controls, settings
 from ui.widgets.score_uploader import drop_zone, held_files, show_problem
 
 navigation.guard()
 
-HEIGHT = 400
+HEIGHT = 330
 
 uploads = viewer_uploads()
 st.title("Your scores")
-sentence = st.container()
+answer.styles()
 side, pictures = st.columns([1, 2.9], gap="medium")
 
 
-def show_threshold(scores: ScoreSet, evaluation: Evaluation) -> None:
-    comparison = evaluation.main
+def show_threshold(scores: ScoreSet, evaluation: Assessment) -> tuple[threshold.Threshold, Comparison]:
+    """The charts open on the recommended method, at its threshold of least cost."""
+    advised = evaluation.recommendation
+    beside = [advised.choice.result.name, *(each.rival.result.name for each in advised.against.values())]
     with main_controls:
-        labels = {name: result.label for name, result in comparison.results.items()}
-        default = "adapted" if "adapted" in labels else comparison.best_system.name
-        shown = controls.choice("System or method", labels, key="show", default=default, style="menu")
+        labels = {name: result.label for name, result in evaluation.main.results.items()}
+        shown = controls.choice("System or method", labels, key="show", default=beside[0], style="menu")
+        comparison = advised.comparison if shown in advised.comparison.results else evaluation.main
         ordered = scores.cached(
             ("sorted", evaluation.settings, shown), lambda: comparison.sorted_scores(shown)
         )
-        cut = threshold.Threshold.slider(comparison.results[shown], ordered)
+        cut = threshold.Threshold.slider(
+            comparison.results[shown], ordered, start=cheapest_threshold(ordered, chosen)
+        )
         threshold.rate_tiles(cut)
         controls.presets(
             {name: {**settings.current(), **preset} for name, preset in cut.presets(ordered).items()}
         )
-    with sentence:
-        part = f" ({comparison.title.lower()})" if len(evaluation.comparisons) > 1 else ""
-        threshold.sentence(cut, scores.name + part)
     left, right = pictures.columns([1, 1.15])
     with left:
         threshold.histogram_chart(cut, height=HEIGHT)
@@ -49,7 +52,11 @@ def show_threshold(scores: ScoreSet, evaluation: Evaluation) -> None:
         above = st.container()
         everything = controls.switch("Draw every system and method", key="all")
     with above:
-        threshold.det_chart(cut, comparison, everything=everything, height=HEIGHT)
+        threshold.det_chart(cut, comparison, beside=beside, everything=everything, height=HEIGHT)
+    with pictures:
+        part = f" ({comparison.title.lower()})" if len(evaluation.comparisons) > 1 else ""
+        threshold.sentence(cut, scores.name + part)
+    return cut, comparison
 
 
 def show_results(scores: ScoreSet) -> None:
@@ -61,8 +68,11 @@ def show_results(scores: ScoreSet) -> None:
         with st.container():
             if is_upload:
                 corrections.offer_flip(uploads, evaluation)
-    show_threshold(scores, evaluation)
+        answer.recommendation(evaluation, scores.name)
+    cut, comparison = show_threshold(scores, evaluation)
     with pictures:
+        st.header("Who bears the errors")
+        answer.groups(cut, comparison, seed=chosen.seed)
         st.header("How your files were read" if is_upload else "The data")
         corrections.reading_summary(scores)
         if is_upload:
@@ -74,16 +84,16 @@ def show_results(scores: ScoreSet) -> None:
     controls.folded("Show the maths", lambda: measures.maths(evaluation), key="maths")
     st.header("Take it away")
     measures.downloads(scores, evaluation)
+    link = same_scores(chosen, condition="strict_samples" if chosen.strict_samples else None)
     with st.container(horizontal=True):
-        navigation.door("relevance", "Move the relevance factor on these scores", **same_scores(chosen))
-        navigation.door("subsystems", "See which users gain", **same_scores(chosen))
-    st.header("What is best")
-    readout(f"On {scores.name}: {evaluation.conclusion}", key="conclusion")
+        navigation.door("relevance", "Move the relevance factor on these scores", **link)
+        navigation.door("subsystems", "See which users gain", **link)
 
 
 with side:
     with st.container(gap="xsmall"):
         drop_zone("trials")
+        drop_zone("development")
         held_files()
         st.download_button(
             "A template to fill in",
@@ -99,20 +109,29 @@ with side:
     with st.expander("Costs and fusion settings"):
         chosen = measures.settings_controls()
     with st.expander("More files, formats and limits"):
-        drop_zone("development")
         drop_zone("enrolment")
         st.caption(
             "A table (CSV, TSV, xlsx) with a user, a label and a column a system; or one file a system from "
             "Kaldi, VoxSRC, WeSpeaker, SpeechBrain, ESPnet, NIST SRE, ASVspoof, Bob or PyEER; or a "
-            "similarity matrix. Gzip is fine. "
+            "similarity matrix. A table of frame scores, headed trial, utterance and score, compares the "
+            "ways of fusing utterances. Gzip is fine. "
             f"Up to {limits.MAX_TRIALS:,} trials, {limits.MAX_SYSTEMS} systems and "
             f"{limits.MAX_SCORES:,} scores. Files stay in memory, for you alone, until you reload or leave."
         )
 
 with pictures, st.container():
-    if problem := uploads.outcome().problem:
+    as_frames = frames.uploaded(uploads, chosen)
+    problem = as_frames if isinstance(as_frames, ReadingError) else None
+    if problem:
+        show_problem(problem)
+    elif not as_frames and (problem := uploads.outcome().problem):
         show_problem(problem)
         corrections.system_controls(uploads)
         corrections.column_controls(uploads)
-if not problem:
+if isinstance(as_frames, tuple):
+    with pictures:
+        frames.answer(*as_frames)
+        frames.picture(as_frames[1], height=HEIGHT + 100)
+    frames.details(*as_frames)
+elif not problem:
     show_results(current_scores())

@@ -16,6 +16,9 @@ from fusion_core.settings import PAPER_SETTINGS, Settings
 
 if TYPE_CHECKING:
     from fusion_core.scores.reading.description import Reading, ReadingError
+    from fusion_core.scores.reading.frames import FrameTables
+
+    Readings = tuple[Reading, Reading | None, Reading | None]
 
 _SETTINGS = {
     "relevance": "the relevance factor r: 0 is local fusion and inf is global",
@@ -39,7 +42,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     reading = parser.add_argument_group("reading")
     add = reading.add_argument
-    add("files", nargs="+", type=Path, metavar="FILE", help="one table of scores, or one file a system")
+    add(
+        "files",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="one table of scores, one file a system, or a table of frame scores",
+    )
     add("--key", type=Path, metavar="FILE", help="the labels, if the scores have none")
     add(
         "--dev",
@@ -92,12 +101,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from tqdm import tqdm
-
-    from fusion_core.assessment import evaluate
-    from fusion_core.reporting.terminal import evaluation_text
-    from fusion_core.scores.reading.development import describe_tables
-    from fusion_core.scores.writer import save_scores
+    from fusion_core.scores.reading.frames import FrameTables
 
     settings = Settings(
         **{name: getattr(args, name) for name in _SETTINGS},
@@ -105,10 +109,24 @@ def run(args: argparse.Namespace) -> None:
         same_sex=not args.cross_sex,
     )
     _check_outputs(args)
+    tables = _read(args)
+    if isinstance(tables, FrameTables):
+        _evaluate_frames(args, tables, settings)
+    else:
+        _evaluate_trials(args, tables, settings)
+
+
+def _evaluate_trials(args: argparse.Namespace, readings: "Readings", settings: Settings) -> None:
+    from tqdm import tqdm
+
+    from fusion_core.assessment import evaluate
+    from fusion_core.reporting.terminal import evaluation_text
+    from fusion_core.scores.reading.development import describe_tables
+    from fusion_core.scores.writer import save_scores
+
+    reading, development, enrolment = readings
     layout = "{desc} {percentage:3.0f}% {bar} {elapsed}"
     with tqdm(desc="Evaluating", total=1, bar_format=layout, delay=1, leave=False, disable=None) as bar:
-        reading, development, enrolment = _read(args)
-        bar.update(0)
         evaluation = evaluate(
             reading.trials,
             development=development.trials if development else None,
@@ -133,7 +151,49 @@ def run(args: argparse.Namespace) -> None:
         _write(path, partial(Path.write_bytes, data=content))
 
 
-def _read(args: argparse.Namespace) -> tuple["Reading", "Reading | None", "Reading | None"]:
+def _evaluate_frames(args: argparse.Namespace, tables: "FrameTables", settings: Settings) -> None:
+    from fusion_core.evaluation.utterances import compare_utterance_fusions
+    from fusion_core.reporting.terminal import utterance_text
+    from fusion_core.reporting.utterances import utterance_summary
+    from fusion_core.scores.writer import save_scores
+
+    if unfit := [name for name in ("systems", "flip", "det", "calibration", "latex") if getattr(args, name)]:
+        raise InputError(
+            f"--{unfit[0]} does not apply to frame scores. Write each trial's scores with --fused, and "
+            "evaluate that file."
+        )
+    study, data = compare_utterance_fusions(tables, settings), tables.describe()
+    if args.json:
+        print(json.dumps(utterance_summary(study) | {"reading": data}, indent=2))
+    else:
+        print(utterance_text(study, data))
+    if args.fused:
+        _write(args.fused, lambda path: save_scores(study.comparison.fused.trials, path))
+    if args.report:
+        from fusion_core.reporting.report import utterance_report
+
+        report = utterance_report(study, data, name=Path(tables.frames.name).name)
+        _write(args.report, lambda path: path.write_text(report, encoding="utf-8"))
+
+
+def _read(args: argparse.Namespace) -> "Readings | FrameTables":
+    """Frame scores are looked for only if the headings or a refusal suggest them, to read most files once."""
+    from fusion_core.scores.reading.frames import names_frames, read_frame_tables
+
+    def as_frames() -> "FrameTables | None":
+        files = [*args.files, *filter(None, [args.key])]
+        return None if args.columns else read_frame_tables(files, args.dev or (), args.enrol or ())
+
+    try:
+        readings = _read_trials(args)
+    except InputError:
+        if frames := as_frames():
+            return frames
+        raise
+    return (any(names_frames(file.headings) for file in readings[0].files) and as_frames()) or readings
+
+
+def _read_trials(args: argparse.Namespace) -> "Readings":
     from fusion_core.reporting.terminal import printable
     from fusion_core.scores.reading.description import ReadingError
     from fusion_core.scores.reading.development import Corrections, read_tables
@@ -159,7 +219,9 @@ def _flags_to_add(error: "ReadingError") -> Iterator[str]:
         for pair in answer.pairs.items():
             flags += ["--pair", "=".join(pair)]
         yield f"  {answer.meaning}: add {quote(flags)}"
-    if error.has_columns and error.files and not error.answers:
+    if error.are_apart:
+        yield "  If one file holds development scores (other users, to train on), give it as --dev FILE."
+    elif error.has_columns and error.files and not error.answers:
         file = error.files[0] if len(error.files) == 1 else "FILE"
         flag = quote(["--columns", f"{file}=ROLE,ROLE,..."])
         yield f"  To give the columns their roles, add {flag} with one for each, from: {', '.join(ROLES)}."

@@ -55,7 +55,7 @@ def compare_methods(tables: Tables, settings: Settings, progress: Progress | Non
 
     comparisons = []
     for title, fused in zip(("All trials", "Trials with personal samples"), runs, strict=False):
-        comparisons.append(_compare(title, fused, settings))
+        comparisons.append(compare(title, fused, settings))
         tell(0.7 + 0.3 * len(comparisons) / len(runs))
     return Findings(
         settings=settings,
@@ -88,7 +88,8 @@ def _learned_relevance(protocol: Protocol) -> Mapping[str, Mapping[str, float]]:
     }
 
 
-def _compare(title: str, fused: FusedTrials, settings: Settings) -> Comparison:
+def compare(title: str, fused: FusedTrials, settings: Settings) -> Comparison:
+    """Measure the trials' systems and their fused scores, all on the same resamples."""
     trials, users = fused.trials, user_count(fused.trials)
     clients = int(np.count_nonzero(trials.is_client))
     impostors = len(trials) - clients

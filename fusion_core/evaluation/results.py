@@ -220,7 +220,7 @@ class Evaluation(Findings):
         for comparison in self.comparisons:
             widest |= {name: comparison for name in comparison.results if name not in widest}
         comparisons = [each.to_dict() for each in self.comparisons]
-        summary: dict[str, Any] = _finite(
+        summary: dict[str, Any] = strict_json(
             {
                 "format_version": FORMAT_VERSION,
                 "trials": comparisons[0]["trials"],
@@ -237,9 +237,10 @@ class Evaluation(Findings):
         return summary
 
 
-def _finite(value: Any) -> Any:
+def strict_json(value: Any) -> Any:
+    """The value with each number that is not finite as text."""
     if isinstance(value, Mapping):
-        return {key: _finite(each) for key, each in value.items()}
+        return {key: strict_json(each) for key, each in value.items()}
     if isinstance(value, list):
-        return [_finite(each) for each in value]
+        return [strict_json(each) for each in value]
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value

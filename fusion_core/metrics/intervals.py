@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from fusion_core.arrays import Booleans, Floats, Integers
 from fusion_core.metrics.curves import landmark_thresholds
-from fusion_core.metrics.rates import SortedScores, crossing_rate, eer
+from fusion_core.metrics.rates import ErrorRates, SortedScores, crossing_rate, eer
 from fusion_core.scores.trials import Trials
 
 RESAMPLES = 1000
@@ -109,17 +109,31 @@ class UserResampler:
         """The same, with the sorted scores that it took, from which other figures follow cheaply."""
         client, impostor = self._clients.take(scores), self._claimed.take(scores)
         pooled = SortedScores.of(client=client, impostor=impostor)
-        thresholds = landmark_thresholds(pooled)
+        rates = self._rates(scores, client, impostor, pooled.impostor, landmark_thresholds(pooled))
+        miss, false_accept = rates.miss, rates.false_accept
+        rows, after = np.arange(RESAMPLES), np.argmax(miss >= false_accept, axis=1)
+        ends = ((miss[rows, at], false_accept[rows, at]) for at in (after - 1, after))
+        return Estimate(pooled.equal_error().rate, crossing_rate(*ends).astype(float)), pooled
+
+    def rates(self, scores: Floats, thresholds: Floats) -> ErrorRates:
+        """Each resample's (RESAMPLES, T + 1) rates at T rising thresholds, and then at one that accepts none.
+
+        The first threshold must accept every score. A class with no trials has rates of NaN.
+        """
+        client, impostor = self._clients.take(scores), self._claimed.take(scores)
+        return self._rates(scores, client, impostor, np.sort(impostor, axis=None), thresholds)
+
+    def _rates(
+        self, scores: Floats, client: Floats, impostor: Floats, ascending: Floats, thresholds: Floats
+    ) -> ErrorRates:
         miss = 1 - self._clients.accepted(client, thresholds)
         false_accept = self._claimed.accepted(impostor, thresholds)
         if self._speaking:
             # Resampling the users and resampling the impostors each change the rate by a factor. Both apply.
-            observed = pooled.rates(thresholds).false_accept
+            observed = (len(ascending) - ascending.searchsorted(thresholds)) / len(ascending)
             false_accept *= self._speaking.accepted(self._speaking.take(scores), thresholds)
             false_accept[:, :-1] /= np.where(observed > 0, observed, 1)
-        rows, after = np.arange(RESAMPLES), np.argmax(miss >= false_accept, axis=1)
-        ends = ((miss[rows, at], false_accept[rows, at]) for at in (after - 1, after))
-        return Estimate(pooled.equal_error().rate, crossing_rate(*ends).astype(float)), pooled
+        return ErrorRates(miss, false_accept)
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,9 +16,9 @@ def conclusion(findings: Findings) -> str:
     if not others:
         return f"{best.label} has an EER of {best.eer.value:.2%}, with nothing to compare it with."
     rival, role = (main.best_system, "best single system") if best.is_fusion else (others[0], "next best")
-    sentence = f"{opening} lowest EER is {best.eer.value:.2%}, for {_named(best)}"
+    sentence = f"{opening} lowest EER is {best.eer.value:.2%}, for {named(best)}"
     if best.eer.value == rival.eer.value:
-        sentence += f", level with {_named(rival)}."
+        sentence += f", level with {named(rival)}."
     else:
         sentence += f". Against the {role}, {_versus(best, rival)}"
     alone = main.results.get("best_adapted", best)
@@ -26,12 +26,12 @@ def conclusion(findings: Findings) -> str:
         sentence += f" Against one system with the same samples, {_versus(best, alone)}"
     if {"adapted", "global"} <= main.results.keys():
         gain = Gain(main.results["adapted"], main.results["global"])
-        sentence += f" Against global fusion, {_named(gain.result)} makes {describe_gain(gain)}."
+        sentence += f" Against global fusion, {named(gain.result)} makes {describe_gain(gain)}."
     return sentence
 
 
 def _versus(result: Result, rival: Result) -> str:
-    return f"{_named(rival)} at {rival.eer.value:.2%}, it makes {describe_gain(Gain(result, rival))}."
+    return f"{named(rival)} at {rival.eer.value:.2%}, it makes {describe_gain(Gain(result, rival))}."
 
 
 def describe_gain(gain: Gain) -> str:
@@ -112,7 +112,7 @@ def _result_notes(findings: Findings) -> Iterator[str]:
         yield f"Too few errors to trust ({names}): under {ENOUGH_ERRORS} of one kind at the EER."
 
 
-def _named(result: Result) -> str:
+def named(result: Result) -> str:
     """A label for the middle of a sentence."""
     is_word = result.is_fusion and result.label[1].islower()
     return result.label[0].lower() + result.label[1:] if is_word else result.label

@@ -2,15 +2,19 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
 from markupsafe import Markup
 
-from fusion_core.evaluation.results import Comparison, Evaluation, Result
+from fusion_core.evaluation.groups import Breakdown
+from fusion_core.evaluation.results import Comparison, Evaluation, Gain, Result
+from fusion_core.evaluation.utterances import UtteranceStudy
+from fusion_core.reporting.answer import Assessment
 from fusion_core.reporting.drawing import inline_svg
-from fusion_core.reporting.figures.base import CLIENT, IMPOSTOR
+from fusion_core.reporting.figures.base import CLIENT, IMPOSTOR, LOOKS, OTHER_COLOURS, Figure, Look
+from fusion_core.reporting.figures.det import det_figure, det_limits, det_line
 from fusion_core.reporting.figures.results import (
     calibration_figure,
     det_overlay,
@@ -18,18 +22,20 @@ from fusion_core.reporting.figures.results import (
     leading_results,
     threshold_rule,
 )
+from fusion_core.reporting.groups import group_findings, group_table
 from fusion_core.reporting.publication import Selection
 from fusion_core.reporting.remarks import describe_gain
 from fusion_core.reporting.scoreboard import describe_settings, describe_trials, scoreboard
 from fusion_core.reporting.templating import render
+from fusion_core.reporting.utterances import utterance_evidence, utterance_headline, utterance_notes
 from fusion_core.shipped import VERSION
 
 _TEMPLATES = Path(__file__).with_name("templates")
 TABLE_STYLE = render(_TEMPLATES / "tables.css")
 
 
-def html_report(evaluation: Evaluation, data_description: Sequence[str], *, name: str = "your scores") -> str:
-    """The conclusion, every figure and chart, and what it takes to repeat them.
+def html_report(evaluation: Assessment, data_description: Sequence[str], *, name: str = "your scores") -> str:
+    """The recommendation, every figure and chart, and what it takes to repeat them.
 
     `data_description` is plain sentences on the data, such as `Reading.describe()` gives, and `name` is
     what the headline calls them.
@@ -40,7 +46,9 @@ def html_report(evaluation: Evaluation, data_description: Sequence[str], *, name
         _TEMPLATES / "report.html",
         name=name,
         evaluation=evaluation,
-        tables=[scoreboard_html(each, name) for each in evaluation.comparisons],
+        answer=advice_html(evaluation, name),
+        groups=groups_html(evaluation.groups, evaluation.groups_caption),
+        tables=scoreboards_html(evaluation, name),
         legend=describe_settings(evaluation.settings),
         notes=html_list(evaluation.notes),
         gains=gains_html(main),
@@ -57,22 +65,86 @@ def html_report(evaluation: Evaluation, data_description: Sequence[str], *, name
     )
 
 
-def scoreboard_html(comparison: Comparison, name: str) -> Markup:
-    """Every figure of a comparison on the data called `name`, with the row of the lowest EER marked."""
-    best = list(comparison.results).index(comparison.ranking[0].name)
-    caption = f"On {name}. {describe_trials(comparison)}"
-    return _table(caption, *scoreboard(comparison), best=best)
+def utterance_report(study: UtteranceStudy, data_description: Sequence[str], *, name: str) -> str:
+    """The same for the fusions of frame scores."""
+    return render(
+        _TEMPLATES / "utterances.html",
+        name=name,
+        answer=utterance_advice_html(study, name),
+        picture=inline_svg(utterance_det(study), "DET curves"),
+        figures=utterance_figures_html(study, name),
+        data=html_list(data_description),
+        seed=study.settings.seed,
+        version=VERSION,
+    )
+
+
+def advice_html(evaluation: Assessment, name: str) -> Markup:
+    """The recommendation on the data called `name`."""
+    advice = evaluation.advice
+    return _answer(advice.headline, name, advice.details)
+
+
+def utterance_advice_html(study: UtteranceStudy, name: str) -> Markup:
+    """Which fusion of utterances to use on the data called `name`."""
+    return _answer(utterance_headline(study), name, utterance_evidence(study))
+
+
+def groups_html(breakdowns: Iterable[Breakdown], caption: str) -> Markup:
+    """For each column of groups, its rates and what they show."""
+    return Markup().join(
+        _table(caption, *group_table(each)) + html_list(group_findings(each)) for each in breakdowns
+    )
+
+
+def scoreboards_html(evaluation: Assessment, name: str) -> Markup:
+    """Every figure on the data called `name`, with the recommended row marked."""
+    chosen = evaluation.recommendation
+    best = list(chosen.comparison.results).index(chosen.choice.result.name)
+    return Markup().join(
+        _scoreboard(each, name, best=best if each is chosen.comparison else -1)
+        for each in evaluation.comparisons
+    )
+
+
+def utterance_figures_html(study: UtteranceStudy, name: str) -> Markup:
+    """Every figure of the fusions of utterances, the paired gains, and the notes."""
+    return _scoreboard(study.comparison, name) + _gains(study.gains) + html_list(utterance_notes(study))
+
+
+def utterance_det(study: UtteranceStudy) -> Figure:
+    """Each fusion's DET curve, in the colours that it has on every page."""
+    results = study.comparison.results
+    curves = [
+        det_line(each.curve, replace(LOOKS.get(name) or Look("", colour), label=each.label), width=2)
+        for (name, each), colour in zip(results.items(), OTHER_COLOURS, strict=False)
+    ]
+    return det_figure(curves, limits=det_limits(each.eer.value for each in results.values()))
 
 
 def gains_html(comparison: Comparison) -> Markup:
     """Each method against the best system and against global fusion, with paired intervals."""
-    rows = [[gain.result.label, gain.baseline.label, describe_gain(gain)] for gain in comparison.gains]
-    return _table("Gains", ["Method", "Against", "It makes"], rows, kind="words") if rows else Markup()
+    return _gains(comparison.gains)
 
 
 def html_list(sentences: Iterable[str]) -> Markup:
     """Sentences as a list. They stay text."""
     return render(_TEMPLATES / "list.html", sentences=sentences)
+
+
+def _answer(headline: str, name: str, sentences: Sequence[str]) -> Markup:
+    first, *points = sentences
+    lead = f"On {name}, {first[0].lower()}{first[1:]}"
+    return render(_TEMPLATES / "answer.html", headline=headline, lead=lead, points=points)
+
+
+def _scoreboard(comparison: Comparison, name: str, *, best: int = -1) -> Markup:
+    return _table(f"On {name}. {describe_trials(comparison)}", *scoreboard(comparison), best=best)
+
+
+def _gains(gains: Sequence[Gain]) -> Markup:
+    rows = [[gain.result.label, gain.baseline.label, describe_gain(gain)] for gain in gains]
+    return _table("Gains", ["Method", "Against", "It makes"], rows, kind="words") if rows else Markup()
 
 
 def _table(

@@ -2,15 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 
-from fusion_core.evaluation.results import Comparison, Evaluation
+from fusion_core.evaluation.utterances import UtteranceStudy
+from fusion_core.reporting.answer import Assessment
+from fusion_core.reporting.groups import group_findings, group_table
+from fusion_core.reporting.remarks import describe_gain
 from fusion_core.reporting.scoreboard import describe_settings, describe_trials, scoreboard
+from fusion_core.reporting.utterances import utterance_evidence, utterance_headline, utterance_notes
 
 
-def evaluation_text(evaluation: Evaluation, data: Sequence[str]) -> str:
-    """The sentences on the `data`, a table for each comparison, the settings, notes and conclusion."""
-    lines = list(data)
+def evaluation_text(evaluation: Assessment, data: Sequence[str]) -> str:
+    """The recommendation, the sentences on the `data`, the tables, the settings and the notes."""
+    lines = [*_answer(evaluation.advice.headline, evaluation.advice.details), "", *data]
     for comparison in evaluation.comparisons:
-        lines += ["", describe_trials(comparison), *_table(comparison)]
+        lines += ["", describe_trials(comparison), *_table(*scoreboard(comparison))]
+    for breakdown in evaluation.groups:
+        lines += ["", f"Who bears the errors: {evaluation.groups_caption}"]
+        lines += [*_table(*group_table(breakdown)), *group_findings(breakdown)]
     lines += ["", describe_settings(evaluation.settings)]
     if learned := evaluation.learned_relevance:
         factors = (f"{name} {r['client']:.3g} and {r['impostor']:.3g}" for name, r in learned.items())
@@ -19,13 +26,28 @@ def evaluation_text(evaluation: Evaluation, data: Sequence[str]) -> str:
     return "\n".join(map(printable, lines))
 
 
+def utterance_text(study: UtteranceStudy, data: Sequence[str]) -> str:
+    """The same for the fusions of frame scores."""
+    lines = [*_answer(utterance_headline(study), utterance_evidence(study)), "", *data, ""]
+    lines += [describe_trials(study.comparison), *_table(*scoreboard(study.comparison)), ""]
+    lines += [
+        f"{each.result.label} against {each.baseline.label.lower()}: {describe_gain(each)}."
+        for each in study.gains
+    ]
+    lines += ["", *(f"Note: {note}" for note in utterance_notes(study))]
+    return "\n".join(map(printable, lines))
+
+
 def printable(line: str) -> str:
     """A line in which users' names cannot steer the terminal."""
     return "".join(letter if letter.isprintable() else "?" for letter in line)
 
 
-def _table(comparison: Comparison) -> Iterator[str]:
-    headings, rows = scoreboard(comparison)
+def _answer(headline: str, details: Sequence[str]) -> list[str]:
+    return [f"Recommendation: {headline}", *(f"  {sentence}" for sentence in details)]
+
+
+def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
     # Headings take two lines, which keeps the table narrow.
     halves = [
         heading.replace(" at ", " at\n").rpartition("\n" if " at " in heading else " ")

@@ -38,7 +38,7 @@ def test_json_gives_the_cores_figures(summary):
     assert found["eer"] == expected.to_dict()["eer"]
 
 
-def test_the_text_ends_on_the_conclusion_and_files_are_written(capsys, folder):
+def test_the_text_opens_with_the_recommendation_and_files_are_written(capsys, folder):
     assert (
         main(["evaluate", "eval.csv", "--dev", "dev.csv", "--fused", "fused.csv", "--report", "report.html"])
         == 0
@@ -47,6 +47,7 @@ def test_the_text_ends_on_the_conclusion_and_files_are_written(capsys, folder):
     assert f"{RATES['adapted']:.2%}" in next(
         line for line in lines if line.startswith("Adapted fusion (r = 1)")
     )
+    assert lines[0].startswith("Recommendation: Use ")
     assert lines[-1].startswith("The lowest EER is")
     assert "adapted" in read_scores(folder / "fused.csv").trials.systems
     assert f"{RATES['adapted']:.2%}" in (folder / "report.html").read_text()
@@ -98,3 +99,8 @@ def test_sasv(summary, shared):
     assert found["trials"] == {"client": 5370, "impostor": 33327}
     assert found["eer"]["global"] == pytest.approx(0.01192, abs=5e-6)
     assert found["eer"]["learned"] < found["eer"]["adapted"] < found["eer"]["global"] < found["eer"]["local"]
+
+
+def test_trials_and_development_given_together_are_pointed_to_the_flag(capsys):
+    assert main(["evaluate", "eval.csv", "dev.csv"]) == 2
+    assert "give it as --dev FILE" in capsys.readouterr().err

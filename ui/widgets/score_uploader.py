@@ -9,7 +9,7 @@ from ui.widgets.files import taken
 
 _LABELS = {
     "trials": "Your score files, and their key if they have one",
-    "development": "Development scores: other users, to train the fusion",
+    "development": "Optional: development scores of other users, to train the fusion",
     "enrolment": "Enrolment scores: what each user's enrolment alone gives",
 }
 
@@ -58,11 +58,20 @@ def held_files() -> None:
         st.error(plain(refusal))
 
 
+def _use_for_development(name: str) -> None:
+    uploads = viewer_uploads()
+    if upload := uploads.files.get(name):
+        uploads.remove(name)
+        uploads.add(name, "development", upload.data)
+
+
 def show_problem(problem: ReadingError) -> None:
     """Why the files cannot be read, with a button for each answer, or else which file to mend or remove."""
     uploads = viewer_uploads()
     advice = ""
-    if problem.files and not problem.answers:
+    if problem.are_apart:
+        advice = " If one file holds other users, to train the fusion, it belongs under development scores."
+    elif problem.files and not problem.answers:
         at_fault = problem.files[0] if len(problem.files) == 1 else f"one of {', '.join(problem.files)}"
         advice = f" Or remove {at_fault} with its button. A mended file of the same name replaces it."
     (st.warning if problem.answers else st.error)(plain(f"{problem}{advice}"))
@@ -75,5 +84,9 @@ def show_problem(problem: ReadingError) -> None:
                 args=(uploads.corrections.with_answer(answer),),
                 type="primary",
             )
+        for name in problem.files if problem.are_apart else ():
+            if name in uploads.files and uploads.files[name].group == "trials":
+                label = f"Use {plain(name)} as development scores"
+                st.button(label, key=f"score_move.{name}", on_click=_use_for_development, args=(name,))
         if not problem.files:
             st.button("Try again", on_click=uploads.correct, args=(uploads.corrections,))

@@ -29,7 +29,8 @@ class Answer:
 class ReadingError(InputError):
     """A refusal that knows the `files` at fault and, if it is a question, its `answers`.
 
-    `has_columns` is false if the file is no table at all, so that no roles could help.
+    `has_columns` is false if the file is no table at all, so that no roles could help. `are_apart` says
+    that the files cannot be joined, as if one of them held development scores.
     """
 
     def __init__(
@@ -38,10 +39,11 @@ class ReadingError(InputError):
         files: Iterable[str] = (),
         answers: Iterable[Answer] = (),
         has_columns: bool = True,
+        are_apart: bool = False,
     ) -> None:
         super().__init__(message)
         self.files, self.answers = tuple(dict.fromkeys(files)), tuple(answers)
-        self.has_columns = has_columns
+        self.has_columns, self.are_apart = has_columns, are_apart
 
 
 @dataclass(frozen=True)

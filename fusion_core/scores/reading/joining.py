@@ -96,13 +96,15 @@ def _all_differ(codes: Integers) -> bool:
 
 def find_partners(left: FileRows, right: FileRows) -> Integers:
     """For each row on the left, its row on the right, or -1."""
+    are_apart = bool(left.scores and right.scores)
     for rows, other in ((left, right), (right, left)):
         if "probe" not in rows.ids:
             raise ReadingError(
                 f"{rows.name} has no probe ids, so its rows cannot be matched with those of {other.name}; "
                 "row order is never trusted. Add enrolment and probe ids, or evaluate the files one at a "
                 "time.",
-                rows.files,
+                rows.files + other.files * are_apart,
+                are_apart=are_apart,
             )
     pairs = [
         (left.ids[role], right.ids[role]) for role in _IDENTITY if role in left.ids and role in right.ids
@@ -128,6 +130,7 @@ def find_partners(left: FileRows, right: FileRows) -> Integers:
         f"other with {_example(right, 0)}. Check that they cover the same trials, with ids in the same "
         "order.",
         left.files + right.files,
+        are_apart=are_apart,
     )
 
 

@@ -8,12 +8,12 @@ from markupsafe import Markup
 
 from fusion_core.assessment import evaluate
 from fusion_core.evaluation.results import Evaluation
+from fusion_core.reporting.answer import Assessment
 from fusion_core.reporting.report import (
-    TABLE_STYLE,
     gains_html,
     html_list,
     html_report,
-    scoreboard_html,
+    scoreboards_html,
 )
 from fusion_core.reporting.scoreboard import describe_settings
 from fusion_core.scores.writer import write_rows, write_scores
@@ -23,8 +23,6 @@ from ui.scores.score_set import ScoreSet
 from ui.text import MEASURED, badge
 from ui.views.your_scores.publication import download, paper_figures
 from ui.widgets import controls
-
-_LIST_STYLE = ".live-readout ul { margin: 0; padding-left: 1.1rem; } .live-readout li { font-size: 0.92rem; }"
 
 
 def settings_controls() -> Settings:
@@ -48,11 +46,14 @@ def settings_controls() -> Settings:
         relevance=number("Relevance factor", "relevance", 0, 1e6),
         client_samples=int(number("Personal client samples", "client_samples", 0, MAX_SAMPLES)),
         impostor_samples=int(number("Personal impostor samples", "impostor_samples", 0, MAX_SAMPLES)),
+        strict_samples=controls.switch(
+            "Strict samples", key="strict", help="None comes from the trial's own chapter or impostor."
+        ),
         seed=int(number("Seed", "seed", 0, 9999)),
     )
 
 
-def evaluated(scores: ScoreSet, settings: Settings) -> Evaluation:
+def evaluated(scores: ScoreSet, settings: Settings) -> Assessment:
     """The evaluation, with a progress bar the first time if the table is large."""
     tables = {"development": scores.development, "enrolment": scores.enrolment}
     return scores.cached_with_progress(
@@ -62,10 +63,10 @@ def evaluated(scores: ScoreSet, settings: Settings) -> Evaluation:
     )
 
 
-def figures(evaluation: Evaluation, name: str) -> None:
+def figures(evaluation: Assessment, name: str) -> None:
     """Every result's figures on the data called `name`, and what not to take at face value."""
-    st.html(Markup("<style>{}{}</style>").format(TABLE_STYLE, _LIST_STYLE))
-    readout(Markup().join(scoreboard_html(each, name) for each in evaluation.comparisons), key="figures")
+    readout(scoreboards_html(evaluation, name), key="figures")
+    readout(f"On {name}: {evaluation.conclusion}", key="conclusion")
     readout(
         Markup("<small>{} {}</small>{}").format(
             badge(MEASURED), describe_settings(evaluation.settings), html_list(evaluation.notes)
@@ -103,7 +104,7 @@ def maths(evaluation: Evaluation) -> None:
     st.markdown("**Minimum Cllr** is the same after the best recalibration that keeps the scores in order.")
 
 
-def downloads(scores: ScoreSet, evaluation: Evaluation) -> None:
+def downloads(scores: ScoreSet, evaluation: Assessment) -> None:
     """Each file is made when its button is pressed."""
     rows = [
         {"trials": comparison.title, **result.figures()}

@@ -20,7 +20,6 @@ from fusion_core.reporting.figures.det import (
 )
 from fusion_core.reporting.figures.results import (
     histogram_figure,
-    leading_results,
     result_looks,
     threshold_rule,
 )
@@ -48,12 +47,12 @@ class Threshold:
     rates: ErrorRates
 
     @classmethod
-    def slider(cls, result: Result, scores: SortedScores) -> Self:
-        """Draw the slider. It spans the histogram, so it suits scores of any scale."""
+    def slider(cls, result: Result, scores: SortedScores, *, start: float) -> Self:
+        """Draw the slider, set at `start`. It spans the histogram, so it suits scores of any scale."""
         _keep_to_its_scale(result)
         histogram = result.histogram
         spaced = np.linspace(histogram.edges[0], histogram.edges[-1], _POSITIONS)
-        landmarks = [_shortest(each, scores) for each in (result.threshold, *_landmarks(result).values())]
+        landmarks = [_shortest(each, scores) for each in (start, *_landmarks(result).values())]
         positions = sorted({*(float(score_text(each, histogram)) for each in spaced), *landmarks})
         sweep = main_slider(
             "Threshold",
@@ -90,9 +89,10 @@ def _keep_to_its_scale(result: Result) -> None:
 
 
 def _landmarks(result: Result) -> dict[str, float]:
-    """Thresholds on the DET curve that hold one error to 1% or less."""
+    """The threshold of the EER, and those on the DET curve that hold one error to 1% or less."""
     curve = result.curve
     return {
+        "Equal errors": result.threshold,
         "1% locked out": float(curve.thresholds[curve.miss <= 0.01][-1]),
         "1% let in": float(curve.thresholds[curve.false_accept <= 0.01][0]),
     }
@@ -150,10 +150,12 @@ def histogram_chart(threshold: Threshold, *, height: int) -> None:
     chart(picture, key="histogram", height=height, sweep=threshold.sweep)
 
 
-def det_chart(threshold: Threshold, comparison: Comparison, *, everything: bool, height: int) -> None:
-    """The chosen result beside the best system and the paper's three methods, or beside all the others."""
+def det_chart(
+    threshold: Threshold, comparison: Comparison, *, beside: Sequence[str], everything: bool, height: int
+) -> None:
+    """The chosen result `beside` the results of these names, or beside all the others."""
     shown = threshold.result
-    wanted = comparison.results if everything else [shown.name, *leading_results(comparison)]
+    wanted = comparison.results if everything else [shown.name, *beside]
     drawn = {name: result for name, result in comparison.results.items() if name in wanted}
     labels = {name: result.label for name, result in drawn.items()}
     curves = [
@@ -161,13 +163,16 @@ def det_chart(threshold: Threshold, comparison: Comparison, *, everything: bool,
         for name, look in result_looks(comparison, labels, most=_LONGEST_NAME).items()
     ]
 
+    limits = det_limits(each.eer.value for each in drawn.values())
+
     def operating_point(index: int) -> Sequence[Trace]:
-        rates = [threshold.rates.false_accept[index]], [threshold.rates.miss[index]]
+        # A rate of zero has no place on these axes, so the point stays at their edge.
+        rates = np.clip([[threshold.rates.false_accept[index]], [threshold.rates.miss[index]]], *limits)
         return [det_points(*rates, Look("Threshold", INK), size=11, showlegend=False)]
 
     figure = det_figure(
         curves,
-        limits=det_limits(each.eer.value for each in drawn.values()),
+        limits=limits,
         **({"legend": _LEGEND_BELOW} if everything else {}),
     )
     picture = Picture(figure, "DET curves: lower left is better", MEASURED, operating_point)

@@ -1,0 +1,172 @@
+"""The answer that opens the page, the report and the command's output: what to use, and why."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from fusion_core.evaluation.groups import Breakdown, breakdowns
+from fusion_core.evaluation.recommendation import Recommendation, Saving, recommend, scores_of
+from fusion_core.evaluation.results import Evaluation, Result, strict_json
+from fusion_core.metrics.intervals import GAIN
+from fusion_core.reporting.groups import group_findings
+from fusion_core.reporting.remarks import named
+from fusion_core.reporting.scoreboard import cost_text, score_text
+from fusion_core.settings import Settings
+from fusion_core.threads import one_thread
+
+_RIVALS = {
+    "best_system": "the best single system, {}",
+    "logistic": "{}",
+    "best_adapted": "one system adapted with the same samples",
+}
+_FEW_ERRORS_OF_A_KIND = 10
+
+
+class Advice(NamedTuple):
+    """A recommendation in words: `evidence` against its rivals, and `terms`, its needs and limits."""
+
+    headline: str
+    operating_point: str
+    evidence: tuple[str, ...]
+    terms: tuple[str, ...]
+
+    @property
+    def details(self) -> list[str]:
+        """All but the headline."""
+        return [self.operating_point, *self.evidence, *self.terms]
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment(Evaluation):
+    """An evaluation with what to do about it. Each part is worked out when it is first read."""
+
+    @cached_property
+    @one_thread()
+    def recommendation(self) -> Recommendation:
+        """Which system or method to use at the settings' prior and costs."""
+        return recommend(self)
+
+    @cached_property
+    def advice(self) -> Advice:
+        """The recommendation in words."""
+        found = self.recommendation
+        return Advice(
+            _headline(found),
+            _operating_point(found, self),
+            tuple(_evidence(found)),
+            tuple(_terms(found, self)),
+        )
+
+    @cached_property
+    @one_thread()
+    def groups(self) -> list[Breakdown]:
+        """The recommended method's rates at its one threshold, by sex and by each column of groups."""
+        choice, comparison = self.recommendation.choice, self.recommendation.comparison
+        scores = scores_of(choice.result, comparison)
+        return breakdowns(comparison.fused.trials, scores, choice.threshold, seed=self.settings.seed)
+
+    @property
+    def groups_caption(self) -> str:
+        """What `groups` measures."""
+        choice = self.recommendation.choice
+        threshold = score_text(choice.threshold, choice.result.histogram)
+        return f"{choice.result.label}, with one threshold of {threshold} for everyone"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The evaluation's values, after `recommendation` and before `groups`."""
+        words = " ".join([self.advice.headline, *self.advice.details])
+        groups = {
+            each.column: {"rates": each.figures(), "notes": group_findings(each)} for each in self.groups
+        }
+        return {
+            "recommendation": strict_json(self.recommendation.figures() | {"text": words}),
+            **super().to_dict(),
+            "groups": groups,
+        }
+
+
+def describe_costs(settings: Settings) -> str:
+    """The operating point, as a clause."""
+    times = settings.false_accept_cost / settings.miss_cost
+    dearer = (
+        "a false accept {:.3g} times as costly as a miss"
+        if times > 1
+        else "a miss {:.3g} times as costly as a false accept"
+    )
+    costs = "both errors equally costly" if times == 1 else dearer.format(max(times, 1 / times))
+    return f"clients in {100 * settings.client_prior:g}% of trials and {costs}"
+
+
+def _headline(found: Recommendation) -> str:
+    result = found.choice.result
+    if result.costs.min_cost >= 1 and not found.lowest:
+        return "Nothing here does better than ignoring the scores, at this prior and these costs."
+    if not result.is_fusion:
+        if not any(each.is_fusion for each in found.comparison.results.values()):
+            return f"Use {result.label}. No fusion could be measured on these trials."
+        return f"Use {result.label} alone. No fusion is shown to beat it."
+    if result.name == "logistic":
+        return "Use logistic fusion. Nothing more elaborate is shown to beat it."
+    name = "auto fusion, without personal samples" if result.name == "auto_global" else named(result)
+    if "logistic" in found.against and found.against["logistic"].outcome != GAIN:
+        return f"Use {name}, though it is not shown to beat logistic fusion."
+    return f"Use {name}."
+
+
+def _operating_point(found: Recommendation, evaluation: Evaluation) -> str:
+    choice = found.choice
+    where = f", on {found.comparison.title.lower()}" if len(evaluation.comparisons) > 1 else ""
+    return (
+        f"With {describe_costs(evaluation.settings)}, its best threshold locks out {choice.miss:.2%} of "
+        f"clients and lets in {choice.false_accept:.2%} of impostors{where}: a minimum cost of "
+        f"{cost_text(choice.cost.value)}, where 1 is no better than ignoring the scores."
+    )
+
+
+def _evidence(found: Recommendation) -> Iterator[str]:
+    for role, saving in found.against.items():
+        yield f"Against {_RIVALS[role].format(named(saving.rival.result))}: {_describe(saving)}."
+    if lowest := found.lowest:
+        tried = sum(each.is_fusion for each in found.comparison.results.values())
+        luck = f"a lead that the luckiest of {tried} methods could have" if lowest.outcome == GAIN else ""
+        yield f"The lowest cost is that of {named(lowest.point.result)}: {_describe(lowest, luck)}."
+
+
+def _describe(saving: Saving, verdict: str = "") -> str:
+    times, verdict = saving.ratio, verdict or saving.outcome
+    if saving.point.cost.value == saving.rival.cost.value:
+        return "the same cost"
+    if saving.rival.cost.value == 0:
+        return f"some errors against none, {verdict}"
+    return f"{times.value:.2f} times the cost (95% interval {times.low:.2f} to {times.high:.2f}), {verdict}"
+
+
+def _terms(found: Recommendation, evaluation: Evaluation) -> Iterator[str]:
+    choice, settings = found.choice, evaluation.settings
+    yield f"It needs {_needs(choice.result, found, evaluation)}."
+    if "personal samples" in choice.result.knows and not settings.strict_samples:
+        yield (
+            "The samples here can come from the tested call's own session, which flatters them. "
+            "Strict samples, given a chapter column, rule that out."
+        )
+    errors, kind = min((choice.false_accepts, "false accepts"), (choice.misses, "misses"))
+    if errors < _FEW_ERRORS_OF_A_KIND:
+        yield (
+            f"That threshold was set in hindsight, on under {_FEW_ERRORS_OF_A_KIND} {kind}, so expect a "
+            "higher cost on new calls."
+        )
+
+
+def _needs(result: Result, found: Recommendation, evaluation: Evaluation) -> str:
+    if not result.is_fusion:
+        return "only a threshold"
+    trials, settings = found.comparison.fused.trials, evaluation.settings
+    words = {
+        "personal samples": f"{settings.client_samples} client and {settings.impostor_samples} impostor "
+        "scores of each user (personal samples)",
+        "enrolment scores": "the scores that each user's enrolment gives",
+        "call quality": f"each call's {' and '.join(trials.quality)}",
+    }
+    *first, last = ["labelled scores of other users to train on", *(words.get(k, k) for k in result.knows)]
+    return f"{', '.join(first)}, and {last}" if first else last
