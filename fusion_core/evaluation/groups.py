@@ -11,12 +11,12 @@ import pandas as pd
 
 from fusion_core.arrays import Booleans, Floats, Integers
 from fusion_core.metrics.intervals import CONFIDENCE, MIN_RESAMPLED_USERS, Estimate, Interval, UserResampler
+from fusion_core.scores.reading.layouts import PREFIXES
 from fusion_core.scores.reading.values import MISSING
 from fusion_core.scores.trials import Trials
 
 KINDS = ("miss", "false_accept")
 MAX_GROUPS = 20
-_PREFIX = "group: "
 NOT_GIVEN, OTHERS = "not given", "all smaller groups"
 _SEXES = {
     **dict.fromkeys(["f", "w", "female", "woman", "women"], "women"),
@@ -111,7 +111,7 @@ class Breakdown:
             rows = np.flatnonzero(groups.codes == place)
             # Groups may hold different people, so each gets resamples of its own.
             found[name] = dict(_rates(bare.take(rows), scores[..., rows], threshold, seed + place))
-        return cls(column.removeprefix(_PREFIX), found)
+        return cls(column.removeprefix(PREFIXES["group"]), found)
 
     def rates(self, kind: str) -> dict[str, GroupRate]:
         """The groups that have trials for this kind of error."""
@@ -147,7 +147,7 @@ class Breakdown:
 
 def group_columns(trials: Trials) -> list[str]:
     """The ids that put the trials in groups."""
-    return [name for name in trials.ids if name == "sex" or name.startswith(_PREFIX)]
+    return [name for name in trials.ids if name == "sex" or name.startswith(PREFIXES["group"])]
 
 
 def breakdowns(trials: Trials, scores: Floats, threshold: float, *, seed: int = 0) -> list[Breakdown]:

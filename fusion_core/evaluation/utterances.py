@@ -18,7 +18,6 @@ from fusion_core.evaluation.tables import Tables
 from fusion_core.fusion.utterances import (
     UTTERANCE_METHODS,
     arrange,
-    enrolment_prior,
     even_streams,
     fused_scores,
 )
@@ -118,7 +117,7 @@ def compare_utterance_fusions(given: FrameTables, settings: Settings) -> Utteran
 def find_prior(given: FrameTables) -> Prior:
     """A trial's own columns, else its user's enrolment, else the utterances of all trials pooled."""
     frames, development, enrolment = given.frames, given.development, given.enrolment
-    shared = enrolment_prior((development or frames).utterance_means, [])
+    shared = _prior_of((development or frames).utterance_means)
     if not shared[1] > 0:
         raise InputError(
             f"Every utterance in {(development or frames).name} has the same mean score, so there is nothing "
@@ -138,13 +137,18 @@ def find_prior(given: FrameTables) -> Prior:
     return Prior("columns" if has_columns else "enrolment", score, variance, int(own["prior"].isna().sum()))
 
 
+def _prior_of(utterance_means: Floats) -> tuple[float, float]:
+    """The prior score and prior variance, for which P1 gives no formula."""
+    return float(utterance_means.mean()), float(utterance_means.var())
+
+
 def _enrolled(frames: FrameScores, enrolment: FrameScores) -> pd.DataFrame:
     """For each trial, the prior from the scores that its user's model gives to the enrolment utterances."""
     if "user" not in frames.trials:
         raise InputError(f"Enrolment scores are matched to trials by user. Give {frames.name} a user column.")
     users = np.repeat(enrolment.trials["user"].to_numpy(str), enrolment.utterances)
     priors = {
-        user: enrolment_prior(means, [])
+        user: _prior_of(means.to_numpy())
         for user, means in pd.Series(enrolment.utterance_means).groupby(users)
     }
     table = pd.DataFrame.from_dict(priors, "index", columns=["prior", "prior_variance"])
