@@ -18,7 +18,7 @@ from ui.figures.handsets import (
 from ui.figures.ratios import ratios_height, ratios_picture
 from ui.live.chart import chart
 from ui.text import plain
-from ui.views.handsets import listening, prior, sentences, table
+from ui.views.handsets import explanation, listening, prior, sentences, table
 from ui.views.handsets.run import is_own_run, shown_runs
 from ui.widgets import controls, equations, settings
 
@@ -102,8 +102,14 @@ st.caption(
 
 if run.diagnostics:
     st.header("Where the gain comes from")
-    chart(weights_picture(run), key="weights", height=340)
-    st.caption(sentences.weights_caption(run))
+    if not is_own_run():
+        explanation.reading()
+    left, right = st.columns([1.25, 1], gap="medium")
+    with left:
+        explanation.measurements(list(runs.values()))
+    with right:
+        chart(weights_picture(run), key="weights", height=320)
+        st.caption(sentences.weights_caption(run))
 
 st.header("What each idea gives")
 st.caption(f"On {plain(run.corpus)}, with {MEASURE_WORDS[measure]}, at the priors from enrolment.")

@@ -17,7 +17,7 @@ FORMAT_VERSION = 1
 SUMMARY_FILE, SWEEP_FILE, SCORES_FILE = "summary.json", "prior-sweep.npz", "scores.csv.gz"
 LIBRISPEECH_RUN = DATA_FOLDER / "sorted"
 # The replication, on speech like the paper's, comes first.
-SHIPPED_RUNS = (LIBRISPEECH_RUN,)
+SHIPPED_RUNS = (LIBRISPEECH_RUN / "speechocean762", LIBRISPEECH_RUN)
 
 
 def load_run(folder: Path = LIBRISPEECH_RUN) -> SortedRun:

@@ -27,9 +27,13 @@ from fusion_core.experiments.corpus.speakers import read_corpus
 from fusion_core.experiments.runner import Runner
 from fusion_core.experiments.sorted import models
 from fusion_core.experiments.sorted import run as experiment
+from fusion_core.experiments.sorted.diagnostics import diagnostics
+from fusion_core.experiments.sorted.scoring import HandsetTrial, ScoredTrials
+from fusion_core.experiments.sorted.summary import error_rates
 from fusion_core.experiments.sorted_results import load_run
 from fusion_core.fusion.order_statistics import learn_band_fusion
 from fusion_core.fusion.prior_adaptation import fit_prior_adaptation
+from fusion_core.metrics.intervals import eer_estimate
 from fusion_core.models.gmm import train_gmm
 from fusion_core.systems.transformation import fit_transformation
 from tests.fusion.test_utterances import literal_fusion
@@ -259,9 +263,42 @@ def test_the_summary_and_the_sweep_follow_from_the_scores(finished):
         for h in range(10)
     ]
     assert run.diagnostics["rank_agreement"] == pytest.approx(np.mean(agreement), abs=1e-4)
-    under = equal < scored.each("prior_score")[:, None]
-    assert run.diagnostics["impostors_under_prior"] == pytest.approx(under[~is_client].mean(), abs=1e-4)
     assert run.identification["cb3"] > 0.5
+
+
+def test_the_diagnostics_on_paper():
+    """Averaging misses one client of four. Sorting lowers that one further, and misses a second."""
+    trials = [
+        HandsetTrial(user, who, 1, False, False, -2, 1) for user in "ab" for who in (user, user, "x", "x")
+    ]
+    equal, fused = np.array([[5, 4, 0, 3, 6, 1, -1, -2], [5, -3, 0, 3, 6, -4, -1, -2]], float)[..., None]
+    figures = diagnostics(ScoredTrials(trials, {"equal": equal, "sorted": fused, "map": equal - 2}, {}, {}))
+    expected = {
+        "misses_lowered": 1,
+        "misses_mended": 0,
+        "misses_made": 0.25,
+        "clients_under_zero": 0,
+        "clients_under_zero_map": 0.25,
+        "client_spread_equal": 0.5 / 4,
+        "midpoint_spread_equal": 1 / 4,
+    }
+    assert {name: figures[name] for name in expected} == expected
+    assert 1 < figures["threshold_above_prior"] - 2 <= 3
+
+
+def test_ratios_are_a_system_over_its_baseline_and_intervals_resample_impostors(finished):
+    users, impostors = [f"u{number}" for number in range(6)], [f"i{number}" for number in range(6)]
+    trials = [HandsetTrial(u, who, 1, False, False, 0, 1) for u in users for who in [u] * 6 + impostors]
+    rng, is_client = np.random.default_rng(0), np.array([trial.user == trial.speaker for trial in trials])
+    scores = {name: rng.normal(is_client[:, None], 1, (len(trials), 10)) for name in finished.scored.scores}
+    summary = error_rates(ScoredTrials(trials, scores, {}, {}), seed=0)
+    for measure in ("eer", "eer_per_speaker"):
+        for pair, ratios in summary["ratios"][measure].items():
+            above, below = (summary[measure][name]["average"] for name in pair.split(" / "))
+            assert ratios["average"][0] == pytest.approx(above / below, abs=1e-5)
+    claimed, speakers = zip(*(trial[:2] for trial in trials), strict=True)
+    rate = eer_estimate(scores["map"][:, 0], is_client, np.array(claimed), speakers=np.array(speakers))
+    assert summary["intervals"]["eer"]["map"]["cb1"] == pytest.approx([rate.low, rate.high], abs=1e-5)
 
 
 def test_unreadable_recordings_are_named(finished):

@@ -68,3 +68,20 @@ def test_a_model_comes_back_from_its_arrays():
     np.testing.assert_allclose(
         again.log_likelihoods(model.means), model.log_likelihoods(model.means), atol=1e-4
     )
+
+
+def test_training_goes_past_k_means_to_centres_that_overlap():
+    rng = np.random.default_rng(4)
+    frames = np.concatenate([rng.normal(0, 0.3, (2000, 1)), rng.normal(1, 3, (2000, 1))])
+    assert np.sort(np.sqrt(train_gmm(frames, 2).variances.ravel())) == pytest.approx([0.3, 3], rel=0.15)
+
+
+def test_a_centre_on_identical_frames_keeps_the_added_variance():
+    frames = np.repeat([[-10.0], [10.0]], 50, axis=0)
+    assert train_gmm(frames, 2, added_variance=0.2).variances.ravel() == pytest.approx([20, 20], rel=0.01)
+
+
+def test_the_seed_alone_decides_the_model():
+    frames = np.random.default_rng(5).normal(size=(300, 3))
+    first, again, other = (train_gmm(frames, 8, seed=seed).means.tolist() for seed in (0, 0, 1))
+    assert first == again != other

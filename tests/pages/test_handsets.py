@@ -46,7 +46,6 @@ def test_numbers_and_charts_follow_the_held_thumb(visit):
     assert f"prior={RUN.sweep.priors[-1]:g}" in viewer.release().page.url
 
 
-@pytest.mark.skipif(not RUN.sweep.starts_low, reason="needs the low prior")
 def test_the_sliders_left_end_is_the_low_prior_on_the_chosen_speech(visit):
     viewer = visit("handsets")
     viewer.page.get_by_role("radio", name="LibriSpeech").click()

@@ -3,19 +3,22 @@
 import numpy as np
 import pandas as pd
 
-from fusion_core.arrays import Floats
+from fusion_core.arrays import Booleans, Floats
 from fusion_core.evaluation.sorted_run import MAP
 from fusion_core.experiments.sorted.scoring import ScoredTrials
 from fusion_core.fusion.order_statistics import BandFusion
+from fusion_core.metrics.rates import SortedScores
 
 
 def diagnostics(scored: ScoredTrials) -> dict[str, float]:
     """Shares are of trials, over all handsets. docs/sorted-experiment.md defines each figure."""
-    is_client, equal = scored.is_client, scored.scores["equal"]
-    is_under_prior = equal < scored.each("prior_score")[:, None]
+    is_client, equal, fused = scored.is_client, scored.scores["equal"], scored.scores["sorted"]
+    missed, still_missed = ((scores < _thresholds(scores, is_client))[is_client] for scores in (equal, fused))
     figures = {
-        "clients_under_prior": is_under_prior[is_client].mean(),
-        "impostors_under_prior": is_under_prior[~is_client].mean(),
+        "threshold_above_prior": _thresholds(equal, is_client).mean() - scored.each("prior_score").mean(),
+        "misses_lowered": (missed & (fused < equal)[is_client]).sum() / max(missed.sum(), 1),
+        "misses_mended": (missed & ~still_missed).mean(),
+        "misses_made": (~missed & still_missed).mean(),
         "clients_under_zero": (equal[is_client] < 0).mean(),
         "clients_under_zero_map": (scored.scores[MAP][is_client] < 0).mean(),
         "clients_one_recording": scored.each("is_one_recording")[is_client].mean(),
@@ -49,6 +52,11 @@ def user_means(scored: ScoredTrials, scores: Floats) -> tuple[Floats, Floats]:
         pd.Series(scores.mean(axis=1, dtype=float)).groupby([scored.is_client, scored.each("user")]).mean()
     )
     return means[True].to_numpy(), means[False].to_numpy()
+
+
+def _thresholds(scores: Floats, is_client: Booleans) -> Floats:
+    """(H,) the threshold of equal errors on each handset."""
+    return np.array([SortedScores.by_class(row, is_client).equal_error().threshold for row in scores.T])
 
 
 def _rank_agreement(scored: ScoredTrials) -> float:

@@ -105,7 +105,7 @@ def supervector_caption(run: SortedRun, column: str, measure: str) -> str:
 
     caption = f"Supervectors make {times('equal')} times the errors of averaging on the paper's starved model"
     if run.compares(BEST, MAP):
-        caption += f", and {times(MAP)} times those on MAP models, which is the fairer comparison"
+        caption += f", and {times(MAP)} times those on MAP models"
     caption += ". They are trained through random telephones, never these ten."
     if OTHER_CHAPTER in run.measures:
         equal, ours = (run.eer(system, column, measure=OTHER_CHAPTER).value for system in ("equal", BEST))
