@@ -91,7 +91,7 @@ def show_results(scores: ScoreSet) -> None:
 
 
 with side:
-    with st.container(gap="xsmall"):
+    with st.container(gap="xsmall", key="score_files"):
         drop_zone("trials")
         drop_zone("development")
         held_files()
@@ -103,8 +103,7 @@ with side:
             type="tertiary",
             on_click="ignore",
         )
-    with st.container():
-        data_choice()
+    data_control = st.container()
     main_controls = st.container()
     with st.expander("Costs and fusion settings"):
         chosen = measures.settings_controls()
@@ -134,4 +133,6 @@ if isinstance(as_frames, tuple):
         frames.picture(as_frames[1], height=HEIGHT + 100)
     frames.details(*as_frames)
 elif not problem:
+    with data_control:
+        data_choice()
     show_results(current_scores())

@@ -12,6 +12,7 @@ import numpy as np
 
 from fusion_core.arrays import Floats
 from fusion_core.evaluation.results import ENOUGH_ERRORS, Comparison, Findings, Result
+from fusion_core.evaluation.spoof_results import SpoofComparison, SpoofResult
 from fusion_core.metrics.curves import landmark_thresholds
 from fusion_core.metrics.intervals import CONFIDENCE, WITHIN_NOISE, Estimate, UserResampler, outcome, ratio
 from fusion_core.metrics.rates import ErrorRates, SortedScores
@@ -163,6 +164,17 @@ def recommend(findings: Findings) -> Recommendation:
             if rival and rival is not choice
         },
         None if lowest is choice else Saving(point(lowest), point(choice)),
+    )
+
+
+def against_spoofs(found: SpoofComparison) -> SpoofResult:
+    """Defended auto fusion if its SASV-EER is significantly below the best system's, or else that system."""
+    best = found.best_system
+    can_defend = found.is_defended and "auto_global" in found.results
+    return (
+        found.results["auto_global"]
+        if can_defend and found.ratio("auto_global", best.name).high < 1
+        else best
     )
 
 

@@ -29,7 +29,7 @@ LABELS = {
     "equal": "Equal weight",
     "zero-sum": "Zero-sum fusion",
     "sorted": "Sorted fusion",
-    "mean": "Mean of all the scores",
+    "mean": "Plain averaging",
     "less_prior": "Equal weight less the prior",
     "normalised": "Equal weight, normalised by the prior",
 }

@@ -6,12 +6,14 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from fusion_core.evaluation.groups import Breakdown, breakdowns
-from fusion_core.evaluation.recommendation import Recommendation, Saving, recommend, scores_of
+from fusion_core.evaluation.recommendation import Recommendation, Saving, against_spoofs, recommend, scores_of
 from fusion_core.evaluation.results import Evaluation, Result, strict_json
+from fusion_core.evaluation.spoof_results import SpoofComparison
 from fusion_core.metrics.intervals import GAIN
 from fusion_core.reporting.groups import group_findings
 from fusion_core.reporting.remarks import named
 from fusion_core.reporting.scoreboard import cost_text, score_text
+from fusion_core.reporting.spoofs import spoof_answer
 from fusion_core.settings import Settings
 from fusion_core.threads import one_thread
 
@@ -24,17 +26,10 @@ _FEW_ERRORS_OF_A_KIND = 10
 
 
 class Advice(NamedTuple):
-    """A recommendation in words: `evidence` against its rivals, and `terms`, its needs and limits."""
+    """A recommendation in words: what to use, how well it does, and then its rivals, needs and limits."""
 
     headline: str
-    operating_point: str
-    evidence: tuple[str, ...]
-    terms: tuple[str, ...]
-
-    @property
-    def details(self) -> list[str]:
-        """All but the headline."""
-        return [self.operating_point, *self.evidence, *self.terms]
+    details: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,12 +46,11 @@ class Assessment(Evaluation):
     def advice(self) -> Advice:
         """The recommendation in words."""
         found = self.recommendation
-        return Advice(
-            _headline(found),
-            _operating_point(found, self),
-            tuple(_evidence(found)),
-            tuple(_terms(found, self)),
-        )
+        headline, point = _headline(found), _operating_point(found, self)
+        if not self.spoofs:
+            return Advice(headline, (point, *_rivals(found), *_terms(found, self), *_lowest(found)))
+        real_speech = f"On real speech alone: {headline} {point}"
+        return Advice(_spoof_headline(self.spoofs), (spoof_answer(self), real_speech, *_rivals(found)))
 
     @cached_property
     @one_thread()
@@ -76,11 +70,12 @@ class Assessment(Evaluation):
     def to_dict(self) -> dict[str, Any]:
         """The evaluation's values, after `recommendation` and before `groups`."""
         words = " ".join([self.advice.headline, *self.advice.details])
+        spoofs = {"against_spoofs": against_spoofs(self.spoofs).name} if self.spoofs else {}
         groups = {
             each.column: {"rates": each.figures(), "notes": group_findings(each)} for each in self.groups
         }
         return {
-            "recommendation": strict_json(self.recommendation.figures() | {"text": words}),
+            "recommendation": strict_json(self.recommendation.figures() | spoofs | {"text": words}),
             **super().to_dict(),
             "groups": groups,
         }
@@ -124,32 +119,42 @@ def _operating_point(found: Recommendation, evaluation: Evaluation) -> str:
     )
 
 
-def _evidence(found: Recommendation) -> Iterator[str]:
+def _spoof_headline(found: SpoofComparison) -> str:
+    choice = against_spoofs(found)
+    if choice.is_fusion:
+        return "Use auto fusion, defended against spoofs. It needs other users' spoofs to train on."
+    if found.is_defended:
+        return f"Use {choice.label} alone. With the spoofs counted, auto fusion is not shown to beat it."
+    return "No fusion here is defended against spoofs."
+
+
+def _rivals(found: Recommendation) -> Iterator[str]:
     for role, saving in found.against.items():
-        yield f"Against {_RIVALS[role].format(named(saving.rival.result))}: {_describe(saving)}."
+        yield f"Against {_RIVALS[role].format(named(saving.rival.result))}: {_describe(saving, 'its')}."
+
+
+def _lowest(found: Recommendation) -> Iterator[str]:
     if lowest := found.lowest:
         tried = sum(each.is_fusion for each in found.comparison.results.values())
         luck = f"a lead that the luckiest of {tried} methods could have" if lowest.outcome == GAIN else ""
-        yield f"The lowest cost is that of {named(lowest.point.result)}: {_describe(lowest, luck)}."
+        yield f"Lowest of all is {named(lowest.point.result)}: {_describe(lowest, 'this', luck)}."
 
 
-def _describe(saving: Saving, verdict: str = "") -> str:
+def _describe(saving: Saving, whose: str, verdict: str = "") -> str:
     times, verdict = saving.ratio, verdict or saving.outcome
     if saving.point.cost.value == saving.rival.cost.value:
         return "the same cost"
     if saving.rival.cost.value == 0:
         return f"some errors against none, {verdict}"
-    return f"{times.value:.2f} times the cost (95% interval {times.low:.2f} to {times.high:.2f}), {verdict}"
+    interval = f"95% interval {times.low:.2f} to {times.high:.2f}"
+    return f"{times.value:.2f} times {whose} cost ({interval}), {verdict}"
 
 
 def _terms(found: Recommendation, evaluation: Evaluation) -> Iterator[str]:
     choice, settings = found.choice, evaluation.settings
     yield f"It needs {_needs(choice.result, found, evaluation)}."
     if "personal samples" in choice.result.knows and not settings.strict_samples:
-        yield (
-            "The samples here can come from the tested call's own session, which flatters them. "
-            "Strict samples, given a chapter column, rule that out."
-        )
+        yield "Samples from the tested call's own session flatter it. Ask for strict samples to check."
     errors, kind = min((choice.false_accepts, "false accepts"), (choice.misses, "misses"))
     if errors < _FEW_ERRORS_OF_A_KIND:
         yield (

@@ -97,7 +97,9 @@ def _result_notes(findings: Findings) -> Iterator[str]:
     def labels(comparison: Comparison, applies: Callable[[Result], bool]) -> str:
         return "; ".join(each.label for each in comparison.results.values() if applies(each))
 
-    if names := labels(findings.comparisons[0], lambda each: each.is_reversed and not each.is_fusion):
+    names = labels(findings.comparisons[0], lambda each: each.is_reversed and not each.is_fusion)
+    # A spoof detector is at chance on real speech, and the notes on spoofs cover a reversed sign.
+    if names and not findings.spoofs:
         yield (
             f"EER over 50% ({names}): impostors outscore clients, as with a distance or a reversed sign. "
             "Flip the sign, or check the labels. The table shows the scores as given, but a fusion has to "

@@ -34,8 +34,7 @@ def utterance_headline(study: UtteranceStudy) -> str:
             return f"Use {results[name].label.lower()}. It is significantly better than averaging."
     by_rate = sorted(study.rivals, key=lambda name: results[name].eer.value)
     simple = next((name for name in by_rate if beats(name, "equal")), "equal")
-    rival = "it" if simple == "equal" and len(by_rate) == 1 else "every kind of average"
-    return f"Use {results[simple].label.lower()}. Neither sorted nor zero-sum is shown to beat {rival}."
+    return f"Use {results[simple].label.lower()}. Neither sorted nor zero-sum is shown to beat averaging."
 
 
 def utterance_evidence(study: UtteranceStudy) -> list[str]:

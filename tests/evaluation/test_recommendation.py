@@ -82,7 +82,7 @@ def test_a_lead_must_allow_for_the_number_of_methods_unless_it_was_named_beforeh
     slight = next(s for s in leads if assessed(system, logistic=s).recommendation.choice.result.is_fusion)
     found = assessed(system, **poor, **{"global": slight})
     assert found.recommendation.choice.result.name == "a"
-    assert "the luckiest of 8 methods" in found.advice.evidence[-1]
+    assert "the luckiest of 8 methods" in found.advice.details[-1]
     assert assessed(system, **poor, **{"global": scores(3, 1)}).advice.headline == "Use global fusion."
 
 

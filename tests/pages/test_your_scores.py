@@ -9,7 +9,8 @@ import pytest
 from fusion_core import eer
 from fusion_core.assessment import evaluate
 from fusion_core.scores.reading.reader import read_scores
-from fusion_core.shipped import DATA_FOLDER
+from tests.commands.test_evaluate_frames import KEY as FRAME_KEY
+from tests.commands.test_evaluate_frames import TABLE, studied
 from ui.scores.source import default_scores
 
 IS_CLIENT = np.arange(600) % 60 < 15
@@ -51,7 +52,7 @@ def download(viewer, label):
 
 
 def test_the_shipped_scores_follow_the_threshold(visit):
-    trials = read_scores(DATA_FOLDER / "multilevel" / "eval.csv.gz").trials
+    trials = default_scores().trials
     scores = trials.select(["MFCC_GMM"]).scores[:, 0]
     viewer = visit("your_scores?show=MFCC_GMM")
     assert (
@@ -66,6 +67,45 @@ def test_the_shipped_scores_follow_the_threshold(visit):
     assert "threshold=" not in viewer.page.url
     viewer.release()
     assert visit(viewer.page.url.rpartition("/")[2]).readout("rates") == held
+
+
+def test_the_answer_comes_first_and_the_groups_follow_the_threshold(visit):
+    shipped = default_scores()
+    evaluation = evaluate(shipped.trials, development=shipped.development, enrolment=shipped.enrolment)
+    viewer = visit("your_scores")
+    reads(viewer, "recommendation", evaluation.advice.headline)
+    reads(viewer, "rates", f"{evaluation.recommendation.choice.miss:.2%}")
+    reads(viewer, "groups", f"{evaluation.groups[0].groups['women']['miss'].rate.value:.2%}")
+    for part in (viewer.plot("det"), viewer.slider("Threshold")):
+        box = part.bounding_box()
+        assert box["y"] + box["height"] < 768
+
+    accents = np.where(np.arange(600) < 300, "north", "south")
+    rows = [f"{row},{accent}" for row, accent in zip(lab(), ["accent", *accents], strict=True)]
+    reads(upload(viewer.open("your_scores?show=a"), {"lab.csv": rows}), "recommendation", "On lab.csv")
+    north = SCORES[0][IS_CLIENT & (accents == "north")]
+    reads(viewer.type("Threshold", 1.5), "groups", f"{(north < 1.5).sum()} of {len(north)}")
+    viewer.click("Costs and fusion settings").page.get_by_label("Clients among all trials, %").fill("50")
+    viewer.page.keyboard.press("Enter")
+    reads(viewer, "recommendation", "clients in 50% of trials")
+
+
+def test_development_scores_dropped_with_the_trials_move_at_a_click(visit):
+    others = [lab()[0], *(f"other{row}" for row in lab()[1:])]
+    viewer = upload(visit("your_scores"), {"lab.csv": lab(), "dev.csv": others})
+    shows(viewer, "it belongs under development scores").click("Use dev.csv as development scores")
+    reads(viewer, "reading", "Development: 150 client and 450 impostor trials.")
+
+
+def test_frame_scores_get_the_three_fusions_and_give_way_to_other_files(visit):
+    viewer = upload(visit("your_scores"), {"frames.csv": [TABLE.drop(columns="label").to_csv(index=False)]})
+    upload(shows(viewer, "Add a label column, or a key"), {"key.csv": [FRAME_KEY.to_csv(index=False)]})
+    sorted_rate = f"{studied(TABLE).comparison.results['sorted'].eer.value:.2%}"
+    reads(viewer, "recommendation", f"{sorted_rate} with sorted fusion")
+    assert sorted_rate in download(viewer, "Report").decode()
+    assert len(read_scores(io.BytesIO(download(viewer, "Fused scores"))).trials) == 60
+    viewer.click("key.csv").click("frames.csv")
+    reads(viewer, "recommendation", default_scores().name)
 
 
 def test_kaldi_files_are_evaluated_kept_private_and_taken_away(visit):
@@ -160,7 +200,7 @@ def test_an_error_names_the_file_to_remove_and_a_double_click_removes_only_that(
 
 
 def test_development_scores_survive_another_upload_a_question_and_unticking(visit):
-    viewer = visit("your_scores").click("More files, formats and limits")
+    viewer = visit("your_scores")
     held = []
     viewer.page.route("**/upload_file/**", lambda route: held.append(route), times=1)
     others = [
@@ -182,7 +222,7 @@ def test_development_scores_survive_another_upload_a_question_and_unticking(visi
     tick.click()
     shows(viewer, "There are no scores of b")
     tick.click()
-    reads(shows(viewer, "What is best"), "reading", "old is taken to be the system a.")
+    reads(shows(viewer, "Who bears the errors"), "reading", "old is taken to be the system a.")
 
 
 @pytest.mark.parametrize(

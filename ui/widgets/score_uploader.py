@@ -9,9 +9,10 @@ from ui.widgets.files import taken
 
 _LABELS = {
     "trials": "Your score files, and their key if they have one",
-    "development": "Optional: development scores of other users, to train the fusion",
+    "development": "Development scores to train on (optional)",
     "enrolment": "Enrolment scores: what each user's enrolment alone gives",
 }
+_HELP = {"development": "The same systems' scores of other users. Without them, your users take turns."}
 
 
 def score_uploader() -> None:
@@ -32,7 +33,9 @@ def drop_zone(group: str) -> None:
             viewer_uploads().add(name, group, data)
         st.session_state[round_key] += 1
 
-    st.file_uploader(_LABELS[group], accept_multiple_files=True, key=key, on_change=take)
+    st.file_uploader(
+        _LABELS[group], accept_multiple_files=True, key=key, on_change=take, help=_HELP.get(group)
+    )
 
 
 def held_files() -> None:

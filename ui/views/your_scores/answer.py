@@ -13,15 +13,18 @@ from ui.live.readout import readout
 from ui.text import MEASURED, badge
 from ui.views.your_scores.threshold import Threshold
 
-_LIST_STYLE = """
+_PAGE_STYLE = """
 .live-readout ul { margin: 0; padding-left: 1.1rem; }
 .live-readout li { font-size: 0.92rem; }
+.st-key-score_files [data-testid="stFileUploaderDropzone"] {
+  flex-direction: row; align-items: center; padding: 0.4rem;
+}
 """
 
 
 def styles() -> None:
-    """Those of the report's tables and lists."""
-    st.html(Markup("<style>{}{}</style>").format(TABLE_STYLE, Markup(_LIST_STYLE)))
+    """Those of the report's tables and lists, and drop zones low enough to leave the slider in view."""
+    st.html(Markup("<style>{}{}</style>").format(TABLE_STYLE, Markup(_PAGE_STYLE)))
 
 
 def recommendation(evaluation: Assessment, name: str) -> None:

@@ -33,6 +33,7 @@ from ui.widgets import settings
 
 _POSITIONS = 121
 _LONGEST_NAME = 48
+_LOWEST_RATE = 0.0001
 # A legend of every result goes under the plot and adds to the chart's height, until it must scroll.
 _LEGEND_BELOW = {"yref": "container", "y": 0, "yanchor": "bottom"}
 _LEGEND_ROW, _MOST_LEGEND_ROWS = 19, 18
@@ -163,7 +164,9 @@ def det_chart(
         for name, look in result_looks(comparison, labels, most=_LONGEST_NAME).items()
     ]
 
-    limits = det_limits(each.eer.value for each in drawn.values())
+    low, high = det_limits(each.eer.value for each in drawn.values())
+    # A strict operating point lets in very few, so the axes reach as low as the trials can show.
+    limits = (min(low, _LOWEST_RATE) if comparison.impostor_trials * low > 1 else low), high
 
     def operating_point(index: int) -> Sequence[Trace]:
         # A rate of zero has no place on these axes, so the point stays at their edge.
