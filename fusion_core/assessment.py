@@ -1,7 +1,10 @@
 """`evaluate`: a table of trials in, every figure and what it means out."""
 
+from dataclasses import replace
+
 from fusion_core.evaluation.comparison import compare_methods
 from fusion_core.evaluation.protocol import Progress
+from fusion_core.evaluation.spoofs import compare_spoofs
 from fusion_core.evaluation.tables import Tables
 from fusion_core.reporting import remarks
 from fusion_core.reporting.answer import Assessment
@@ -23,9 +26,13 @@ def evaluate(
 
     `development` holds other users' trials; without it, users are cross-validated. `enrolment` holds the
     scores that each user's enrolment alone gives. `progress` is called with the fraction done. A method
-    that the data cannot support is left out, with a note on what it needs.
+    that the data cannot support is left out, with a note on what it needs. If the trials have spoofs, the
+    result's `spoofs` has the figures of all three classes.
     """
     findings = compare_methods(Tables.of(trials, development, enrolment), settings, progress)
+    if trials.spoofs:
+        spoofs = compare_spoofs(Tables.of(trials, development, with_spoofs=True), settings)
+        findings = replace(findings, spoofs=spoofs)
     return Assessment(
         **vars(findings), notes=remarks.notes(findings), conclusion=remarks.conclusion(findings)
     )

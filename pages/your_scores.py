@@ -13,7 +13,7 @@ from ui.scores.links import same_scores
 from ui.scores.score_set import ScoreSet
 from ui.scores.source import current_scores, data_choice, upload_notice
 from ui.scores.uploads import viewer_uploads
-from ui.views.your_scores import answer, corrections, frames, measures, threshold
+from ui.views.your_scores import answer, corrections, frames, measures, spoofs, threshold
 from ui.widgets import controls, settings
 from ui.widgets.score_uploader import drop_zone, held_files, show_problem
 
@@ -79,6 +79,7 @@ def show_results(scores: ScoreSet) -> None:
             corrections.system_controls(uploads)
             corrections.column_controls(uploads)
 
+    spoofs.spoof_section(evaluation)
     st.header("All the figures")
     measures.figures(evaluation, scores.name)
     controls.folded("Show the maths", lambda: measures.maths(evaluation), key="maths")

@@ -29,6 +29,7 @@ _SETTINGS = {
     "client_prior": "share of client trials that the detection cost assumes, as a fraction",
     "miss_cost": "cost of locking out a client",
     "false_accept_cost": "cost of letting in an impostor",
+    "spoof_share": "share of spoofs among the trials that are not a client's, as a fraction",
 }
 
 

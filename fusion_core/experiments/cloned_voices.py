@@ -21,10 +21,10 @@ from fusion_core.teaching.cloned_voices import (
 )
 
 SYSTEMS = {"two": (VOICE_CHECK, DETECTOR), "three": (VOICE_CHECK, SECOND_VOICE_CHECK, DETECTOR)}
-MISS_RATES = np.arange(2, 51, 2) / 1000
+MISS_RATES = np.arange(1, 51) / 1000
 # Along each side of the plane: the cells of a density, and the points among which a border is sought.
 _CELLS, _POINTS = 36, 360
-_BORDER_STRIDE = 4
+_BORDER_STRIDE = 6
 
 
 def summarise_clones(trials: Trials, development: Trials) -> dict[str, Any]:

@@ -26,6 +26,7 @@ from fusion_core.reporting.groups import group_findings, group_table
 from fusion_core.reporting.publication import Selection
 from fusion_core.reporting.remarks import describe_gain
 from fusion_core.reporting.scoreboard import describe_settings, describe_trials, scoreboard
+from fusion_core.reporting.spoofs import spoof_notes, spoof_tables
 from fusion_core.reporting.templating import render
 from fusion_core.reporting.utterances import utterance_evidence, utterance_headline, utterance_notes
 from fusion_core.shipped import VERSION
@@ -47,6 +48,7 @@ def html_report(evaluation: Assessment, data_description: Sequence[str], *, name
         name=name,
         evaluation=evaluation,
         answer=advice_html(evaluation, name),
+        spoofs=spoofs_html(evaluation),
         groups=groups_html(evaluation.groups, evaluation.groups_caption),
         tables=scoreboards_html(evaluation, name),
         legend=describe_settings(evaluation.settings),
@@ -88,6 +90,14 @@ def advice_html(evaluation: Assessment, name: str) -> Markup:
 def utterance_advice_html(study: UtteranceStudy, name: str) -> Markup:
     """Which fusion of utterances to use on the data called `name`."""
     return _answer(utterance_headline(study), name, utterance_evidence(study))
+
+
+def spoofs_html(evaluation: Evaluation) -> Markup:
+    """The three-class figures, the table by attack and their notes. Without spoofs, nothing."""
+    if not evaluation.spoofs:
+        return Markup()
+    tables = (_table(caption, *table) for caption, table in spoof_tables(evaluation.spoofs).items())
+    return Markup().join([*tables, html_list(spoof_notes(evaluation))])
 
 
 def groups_html(breakdowns: Iterable[Breakdown], caption: str) -> Markup:

@@ -9,7 +9,6 @@ from fusion_core.reporting.scoreboard import cost_text
 
 TextTable = tuple[list[str], list[list[str]]]
 
-ATTACKS_TITLE = "EER of clients against each attack"
 # A system whose EER against a class is above this cannot be said to stop it.
 _USELESS_EER = 0.1
 
@@ -46,8 +45,13 @@ def _times(times: Estimate) -> str:
     return f"{times.value:.2f} times the errors ({interval}): {outcome(times)}"
 
 
-def describe_spoof_trials(found: SpoofComparison) -> str:
-    """Which trials the figures cover."""
+def spoof_tables(found: SpoofComparison) -> dict[str, TextTable]:
+    """By caption, each table's headings and rows. Names are users' text: escape them."""
+    by_attack = {"EER of clients against each attack": _attack_table(found)} if found.attacks else {}
+    return {_describe_trials(found): _figures_table(found), **by_attack}
+
+
+def _describe_trials(found: SpoofComparison) -> str:
     users = f", {found.users:,} user{'s' * (found.users > 1)}" if found.users else ""
     counts = (
         f"{found.client_trials:,} client, {found.impostor_trials:,} impostor, {found.spoof_trials:,} spoof"
@@ -55,8 +59,7 @@ def describe_spoof_trials(found: SpoofComparison) -> str:
     return f"With the spoofs: {counts}{users}"
 
 
-def spoof_table(found: SpoofComparison) -> TextTable:
-    """The headings, and a row of cells for each result. Names are users' text: escape them."""
+def _figures_table(found: SpoofComparison) -> TextTable:
     rows = [
         {
             "System or method": each.label,
@@ -74,7 +77,7 @@ def spoof_table(found: SpoofComparison) -> TextTable:
     return list(rows[0]), [list(row.values()) for row in rows]
 
 
-def attack_table(found: SpoofComparison) -> TextTable:
+def _attack_table(found: SpoofComparison) -> TextTable:
     """A row for each attack, for the best system against each class and the trained fusions."""
     voice = min(found.systems, key=lambda each: each.rates.sv_eer)
     detector = min(found.systems, key=lambda each: each.rates.spf_eer)

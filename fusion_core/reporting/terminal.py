@@ -7,12 +7,17 @@ from fusion_core.reporting.answer import Assessment
 from fusion_core.reporting.groups import group_findings, group_table
 from fusion_core.reporting.remarks import describe_gain
 from fusion_core.reporting.scoreboard import describe_settings, describe_trials, scoreboard
+from fusion_core.reporting.spoofs import spoof_notes, spoof_tables
 from fusion_core.reporting.utterances import utterance_evidence, utterance_headline, utterance_notes
 
 
 def evaluation_text(evaluation: Assessment, data: Sequence[str]) -> str:
     """The recommendation, the sentences on the `data`, the tables, the settings and the notes."""
     lines = [*_answer(evaluation.advice.headline, evaluation.advice.details), "", *data]
+    if found := evaluation.spoofs:
+        for caption, table in spoof_tables(found).items():
+            lines += ["", caption, *_table(*table)]
+        lines += ["", *spoof_notes(evaluation)]
     for comparison in evaluation.comparisons:
         lines += ["", describe_trials(comparison), *_table(*scoreboard(comparison))]
     for breakdown in evaluation.groups:

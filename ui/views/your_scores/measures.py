@@ -43,6 +43,7 @@ def settings_controls() -> Settings:
         client_prior=prior / 100,
         miss_cost=number("Cost of a miss", "miss_cost", 1e-3, 1e6),
         false_accept_cost=number("Cost of a false accept", "false_accept_cost", 1e-3, 1e6),
+        spoof_share=number("Share of spoofs among non-clients", "spoof_share", 0.001, 0.999, 0.05),
         relevance=number("Relevance factor", "relevance", 0, 1e6),
         client_samples=int(number("Personal client samples", "client_samples", 0, MAX_SAMPLES)),
         impostor_samples=int(number("Personal impostor samples", "impostor_samples", 0, MAX_SAMPLES)),

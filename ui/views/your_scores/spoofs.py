@@ -1,0 +1,15 @@
+"""The three-class figures of scores that have spoofs."""
+
+import streamlit as st
+
+from fusion_core.evaluation.results import Evaluation
+from fusion_core.reporting.report import spoofs_html
+from ui.live.readout import readout
+from ui.text import MEASURED, badge
+
+
+def spoof_section(evaluation: Evaluation) -> None:
+    """The tables and their notes, under a heading. Without spoofs, nothing."""
+    if evaluation.spoofs:
+        st.header("Against spoofs")
+        readout(spoofs_html(evaluation) + badge(MEASURED), key="spoofs")
