@@ -36,6 +36,7 @@ from .scores.writer import save_scores as save_scores
 from .scores.writer import write_scores as write_scores
 from .settings import Settings as Settings
 from .teaching.gaussian_example import dispersion as dispersion
+from .trained.estimator import Fusion as Fusion
 from .verdict.recordings import load_recording as load_recording
 from .verdict.result import Verdict as Verdict
 from .verification import Voiceprint as Voiceprint

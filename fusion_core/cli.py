@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from fusion_core.commands import app, evaluate, experiment, verify
+from fusion_core.commands import app, apply, evaluate, experiment, train, verify
 from fusion_core.errors import InputError
 from fusion_core.threads import use_one_thread
 
@@ -15,6 +15,8 @@ _SHELL_EXPANDS = sys.platform != "win32"
 _COMMANDS = {
     "verify": (verify, "decide whether test recordings hold the enrolled voice"),
     "evaluate": (evaluate, "measure systems and their fusion on score files"),
+    "train": (train, "train a fusion on labelled score files, and save it"),
+    "apply": (apply, "fuse new score files with a saved fusion, and decide"),
     "experiment": (experiment, "repeat a paper's experiment on a corpus"),
 }
 

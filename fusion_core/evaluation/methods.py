@@ -33,6 +33,7 @@ class Method:
 
     `without_samples` is the method that then serves a user who has none. A method that adapts from enrolment
     names, in `enrolment_for`, the one whose samples enrolment stands for.
+    One that `defends` learns from spoofs.
     """
 
     label: str
@@ -44,6 +45,7 @@ class Method:
     enrolment_for: str | None = None
     uses_relevance: bool = False
     uses_quality: bool = False
+    defends: bool = False
 
     @property
     def needs_enrolment(self) -> bool:
@@ -188,6 +190,7 @@ METHODS = {
         "Auto fusion's rule for everyone, which is what a user with no personal samples gets.",
         _auto_global,
         uses_quality=True,
+        defends=True,
     ),
     "auto": Method(
         "Auto fusion",
@@ -195,6 +198,7 @@ METHODS = {
         "users show that it should. It needs no tuning.",
         _auto,
         uses_quality=True,
+        defends=True,
         personal=True,
         without_samples="auto_global",
     ),

@@ -44,10 +44,7 @@ def read_tables(
     """The trials, and the development and enrolment scores of those of their systems that have any."""
     keys = [] if key is None else [key]
     everything = [*trials, *keys, *development, *enrolment]
-    names = [source_name(file) for file in everything]
-    for name in corrections.columns.keys() - {OTHER_FILES}:
-        if not files_meant(name, names):
-            raise InputError(f"Roles were given for {name}, which is none of the files: {', '.join(names)}.")
+    check_files_meant(corrections.columns, everything)
     columns = columns_by_file(corrections.columns, everything)
 
     def only_for(files: Sequence[Source]) -> Corrections:
@@ -67,6 +64,14 @@ def read_tables(
         _read_to_match(development, main, only_for(development)) if development else None,
         _read_to_match(enrolment, main, only_for(enrolment)) if enrolment else None,
     )
+
+
+def check_files_meant(columns: Columns, files: Sequence[Source]) -> None:
+    """Refuse roles for a file that is not among these."""
+    names = [source_name(file) for file in files]
+    for name in columns.keys() - {OTHER_FILES}:
+        if not files_meant(name, names):
+            raise InputError(f"Roles were given for {name}, which is none of the files: {', '.join(names)}.")
 
 
 def _read_to_match(files: Sequence[Source], main: Reading, corrections: Corrections) -> Reading:
