@@ -7,7 +7,7 @@ from fusion_core import enrol, verify
 from fusion_core.experiments.corpus.pieces import ENROLMENT_SECONDS, cut_speech, first_pieces
 from fusion_core.experiments.corpus.speakers import read_corpus
 from fusion_core.experiments.runner import Runner
-from fusion_core.experiments.verdict.rates import client_scores, rates_by_condition
+from fusion_core.experiments.verdict.rates import client_scores, rates
 from fusion_core.experiments.verdict.trials import AS_RECORDED, run_trials
 from fusion_core.reporting.verdict import gate_table, layout_table, rates_table
 from fusion_core.shipped import APP_FOLDER
@@ -64,11 +64,10 @@ def test_the_study_gives_them_too(pair, runner):
     assert scores == {
         speaker.id: pytest.approx(MEASURED["clients"][speaker.id], abs=0.02) for speaker in pair
     }
-    measured = rates_by_condition(trials, reference.calibrations)[AS_RECORDED]
+    alone = [trial for trial in trials if trial.sentences == (6, 2) and trial.evidence.crowd is None]
+    measured = rates(alone, reference.calibrations)
     assert measured["client"]["match"] == (np.concatenate(list(scores.values())) >= 1).mean()
-    assert (
-        measured["impostor"]["trials"] == measured["client"]["trials"] and not measured["impostor"]["match"]
-    )
+    assert measured["impostor"]["match"] == 0 and measured["impostor"]["no match"] > 0.5
 
 
 def test_the_development_speakers_give_the_usual_settling(corpus):
