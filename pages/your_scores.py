@@ -13,7 +13,7 @@ from ui.scores.links import same_scores
 from ui.scores.score_set import ScoreSet
 from ui.scores.source import current_scores, data_choice, upload_notice
 from ui.scores.uploads import viewer_uploads
-from ui.views.your_scores import answer, corrections, frames, measures, spoofs, threshold
+from ui.views.your_scores import answer, corrections, frames, measures, spoofs, take_home, threshold
 from ui.widgets import controls, settings
 from ui.widgets.score_uploader import drop_zone, held_files, show_problem
 
@@ -85,6 +85,7 @@ def show_results(scores: ScoreSet) -> None:
     controls.folded("Show the maths", lambda: measures.maths(evaluation), key="maths")
     st.header("Take it away")
     measures.downloads(scores, evaluation)
+    take_home.take_home(scores, evaluation)
     link = same_scores(chosen, condition="strict_samples" if chosen.strict_samples else None)
     with st.container(horizontal=True):
         navigation.door("relevance", "Move the relevance factor on these scores", **link)

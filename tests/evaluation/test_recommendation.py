@@ -14,6 +14,7 @@ from fusion_core.evaluation.fused import FusedTrials
 from fusion_core.evaluation.recommendation import cheapest_threshold
 from fusion_core.metrics.costs import sorted_costs
 from fusion_core.metrics.rates import SortedScores
+from tests.evaluation.spoofed import spoofed_trials
 
 IS_CLIENT = np.arange(8000) % 200 < 40
 USERS = pd.Categorical(np.arange(8000) // 200)
@@ -121,3 +122,13 @@ def test_useless_and_perfect_scores_get_an_answer_in_strict_json(system):
     found = assessed(system, logistic=system)
     assert found.advice.headline.startswith("Use a alone" if system.any() else "Nothing here does better")
     json.dumps(found.to_dict(), allow_nan=False)
+
+
+def test_with_spoofs_the_answer_opens_on_them():
+    evaluation = evaluate(spoofed_trials(), development=spoofed_trials(1, name="other"))
+    assert evaluation.advice.headline.startswith("Use auto fusion, defended against spoofs.")
+    assert evaluation.advice.details[1].startswith("On real speech alone: Use ")
+    assert evaluation.to_dict()["recommendation"]["against_spoofs"] == "auto_global"
+    assert not any("EER over 50%" in note for note in evaluation.notes)
+    undefended = evaluate(spoofed_trials(), development=replace(spoofed_trials(1, name="other"), spoofs=None))
+    assert undefended.advice.headline == "No fusion here is defended against spoofs."

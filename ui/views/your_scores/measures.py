@@ -16,7 +16,7 @@ from fusion_core.reporting.report import (
     scoreboards_html,
 )
 from fusion_core.reporting.scoreboard import describe_settings
-from fusion_core.scores.writer import write_rows, write_scores
+from fusion_core.scores.writer import write_rows
 from fusion_core.settings import MAX_SAMPLES, PAPER_SETTINGS, Settings
 from ui.live.readout import readout
 from ui.scores.score_set import ScoreSet
@@ -120,12 +120,6 @@ def downloads(scores: ScoreSet, evaluation: Assessment) -> None:
         )
         download("Figures (CSV)", lambda: write_rows(rows), "figures.csv")
         download("Figures (JSON)", lambda: json.dumps(evaluation.to_dict(), indent=2), "figures.json")
-        if evaluation.main.fused.scores:
-            download(
-                "Fused scores (CSV)",
-                lambda: write_scores(evaluation.main.fused.as_table()),
-                "fused-scores.csv",
-            )
     controls.folded(
         "For a paper: DET curves, calibration and a LaTeX table",
         lambda: paper_figures(scores, evaluation),
