@@ -71,8 +71,6 @@ def small_run(shared, tmp_path_factory):
 @pytest.fixture(params=["shipped", "small"])
 def results(request):
     is_shipped = request.param == "shipped"
-    if is_shipped and not (DATA_FOLDER / "multilevel" / "noisy").exists():
-        pytest.xfail("the shipped run has no noisy calls")
     return DATA_FOLDER / "multilevel" if is_shipped else request.getfixturevalue("small_run")[1]
 
 
