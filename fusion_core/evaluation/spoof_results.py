@@ -21,7 +21,8 @@ class SpoofResult:
     """One system or fusion on three classes.
 
     `rates` has the a-DCF of ASVspoof 5, and the two costs are the same measure at the user's settings.
-    `sasv_eer` adds an interval, and `threshold` is where it is reached.
+    `sasv_eer` adds an interval, and `threshold` is where it is reached. A system that `is_reversed`
+    was measured with its sign changed, since a trained fusion learns the sign too.
     """
 
     name: str
@@ -33,17 +34,14 @@ class SpoofResult:
     min_cost: float
     actual_cost: float
     attacks: Mapping[str, AttackRates]
-
-    @property
-    def is_reversed(self) -> bool:
-        """Whether the class that it tells best from the clients tends to outscore them."""
-        return max(self.rates.sv_eer, self.rates.spf_eer, key=lambda rate: abs(rate - 0.5)) > 0.5
+    is_reversed: bool = False
 
     def figures(self) -> dict[str, Any]:
         """The numbers, flat: a row of a table."""
         return {
             "name": self.name,
             "kind": "fusion" if self.is_fusion else "system",
+            "sign_reversed": self.is_reversed,
             **asdict(self.rates),
             "sasv_eer_low": self.sasv_eer.low,
             "sasv_eer_high": self.sasv_eer.high,

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -132,8 +132,12 @@ def measure_spoofs(trials: Trials, fused: FusedSpoofs, settings: Settings) -> Sp
             },
         )
 
-    names = system_names(trials.systems)
-    results = {name: measure(name, name, scores) for name, scores in zip(names, pooled.scores.T, strict=True)}
+    results = {}
+    for name, scores in zip(system_names(trials.systems), pooled.scores.T, strict=True):
+        results[name] = measure(name, name, scores)
+        # A system's sign shows against the class that it tells best from the clients.
+        if results[name].rates.sv_eer + results[name].rates.spf_eer > 1:
+            results[name] = replace(measure(name, f"{name} (sign reversed)", -scores), is_reversed=True)
     for name, scores in fused.scores.items():
         results[name] = measure(
             name, _DEFENDED_LABELS[name] if fused.is_defended else METHODS[name].label, scores

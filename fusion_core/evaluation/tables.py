@@ -158,6 +158,10 @@ def _checked(table: Trials, role: str, systems: tuple[str, ...]) -> Trials:
     if not len(table) or (role != "enrolment scores" and clients in (0, len(table))):
         lacking = "impostor" if clients else "client"
         raise InputError(f"The {role} hold no {lacking} trial. Check the labels: both classes are needed.")
+    if table.spoofs and table.spoofs.systems != table.systems:
+        raise InputError(
+            f"The {role} and their spoofs have different systems. Set `spoofs` to match, or to None."
+        )
     table = table if table.systems == shared else table.select(shared)
     if not all(np.isfinite(each.scores).all() for each in (table, table.spoofs) if each):
         raise InputError(f"The {role} hold NaN or infinite scores. Remove those trials, or score them again.")

@@ -106,7 +106,7 @@ def spoof_notes(findings: Findings) -> Iterator[str]:
         "a-DCF has the priors and costs of ASVspoof 5. The two costs are the same measure at your own, with "
         f"spoofs as {findings.settings.spoof_share:.0%} of the calls that are not a client's."
     )
-    yield "The other tables leave the spoofs out of training and testing: their fusions are undefended."
+    yield "The other tables and charts are of real speech alone, and their fusions are undefended."
     if "auto" in found.results:
         yield (
             f"{found.adapted_users:,} of the {found.users:,} users have enough personal samples, which are "
@@ -117,5 +117,5 @@ def spoof_notes(findings: Findings) -> Iterator[str]:
     elif found.is_defended and found.attacks:
         yield "The fusions were trained on these same attacks, so expect more errors on new ones."
     yield "The intervals do not allow for other kinds of attack than these."
-    if names := "; ".join(each.label for each in found.systems if each.is_reversed):
-        yield f"Reversed in sign ({names}): flip these to see their own rates. Auto does not mind."
+    if names := "; ".join(each.name for each in found.systems if each.is_reversed):
+        yield f"Impostors or spoofs outscore clients ({names}), so this table reverses the sign."

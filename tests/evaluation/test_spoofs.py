@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from fusion_core.errors import InputError
 from fusion_core.evaluation.auto_training import train_auto
 from fusion_core.evaluation.protocol import split_with_spoofs
 from fusion_core.evaluation.spoofs import OTHER_ATTACKS, _Samples, compare_spoofs
@@ -149,3 +150,24 @@ def test_a_detector_that_fails_on_other_users_is_not_trusted():
     assert not train_auto(
         Tables.of(trials, with_spoofs=True).trials, PAPER_SETTINGS
     ).defence.detector.weights.any()
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [({"systems": ("a", "b")}, "different systems"), ({"scores": TRIALS.spoofs.scores * np.nan}, "NaN")],
+)
+def test_spoofs_that_do_not_fit_their_table_are_refused(change, message):
+    with pytest.raises(InputError, match=message):
+        compared(replace(TRIALS, spoofs=replace(TRIALS.spoofs, **change)))
+
+
+def test_a_fusion_has_to_beat_a_reversed_system_put_right(found):
+    def reversed_detector(trials):
+        return trials and replace(
+            trials, scores=trials.scores * [1, -1], spoofs=reversed_detector(trials.spoofs)
+        )
+
+    again = compared(reversed_detector(TRIALS), reversed_detector(DEVELOPMENT))
+    assert [each.label for each in again.systems if each.is_reversed] == ["detector (sign reversed)"]
+    for name in ("detector", "auto_global"):
+        assert again.results[name].rates.sasv_eer == pytest.approx(found.results[name].rates.sasv_eer)

@@ -12,4 +12,4 @@ def spoof_section(evaluation: Evaluation) -> None:
     """The tables and their notes, under a heading. Without spoofs, nothing."""
     if evaluation.spoofs:
         st.header("Against spoofs")
-        readout(spoofs_html(evaluation) + badge(MEASURED), key="spoofs")
+        readout(badge(MEASURED) + spoofs_html(evaluation), key="spoofs")
