@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -86,7 +87,7 @@ def compare_utterance_fusions(given: FrameTables, settings: Settings) -> Utteran
     scores = {method: np.empty(len(frames.utterances)) for method in map(str, UTTERANCE_METHODS)}
     used = 0
     for rows, places in _batches(frames):
-        used += len(np.unique(places[0])) * len(rows)
+        used += places.size - int((places[:, 0, 0] == places[:, 1, 0]).sum())
         for method in UTTERANCE_METHODS:
             scores[method][rows] = fused_scores(
                 arrange(frames.scores[places], method=method),
@@ -167,14 +168,16 @@ def _batches(frames: FrameScores) -> Iterator[tuple[Integers, Integers]]:
     @lru_cache(maxsize=256)
     def layout(lengths: tuple[int, ...]) -> Integers:
         # A lone score cannot be cut in two. Paired with itself, it is its own fusion.
-        places = np.split(np.arange(sum(lengths)), np.cumsum(lengths[:-1], dtype=int))
+        places = np.split(np.arange(sum(lengths), dtype=float), np.cumsum(lengths[:-1], dtype=int))
         return np.zeros((2, 1), int) if lengths == (1,) else even_streams(places).astype(int)
 
     by_shape, start, waiting = defaultdict(list), 0, 0
-    for row, lengths in enumerate(np.split(frames.lengths, np.cumsum(frames.utterances)[:-1])):
-        places = layout(tuple(lengths.tolist()))
+    remaining = iter(frames.lengths.tolist())
+    for row, count in enumerate(frames.utterances.tolist()):
+        lengths = tuple(islice(remaining, count))
+        places = layout(lengths)
         by_shape[places.shape].append((row, places + start))
-        start, waiting = start + int(lengths.sum()), waiting + places.size
+        start, waiting = start + sum(lengths), waiting + places.size
         if waiting >= _FRAMES_AT_ONCE or start == len(frames.scores):
             for batch in by_shape.values():
                 rows, each = zip(*batch, strict=True)

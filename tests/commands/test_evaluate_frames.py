@@ -134,6 +134,11 @@ def test_labels_can_come_from_a_key(run, key, words):
     assert found["eer"] == json.loads(run("f --json", f=TABLE))["eer"]
 
 
+def test_a_label_may_stand_in_a_trials_first_row_only():
+    sparse = TABLE.assign(label=TABLE["label"].mask(TABLE.duplicated("trial")))
+    assert by_trial(studied(sparse)).equals(by_trial(studied(TABLE)))
+
+
 def test_what_cannot_be_used_is_counted(run):
     table = TABLE.assign(
         label=TABLE["label"].mask(TABLE["trial"] == "t0", "spoof").mask(TABLE["trial"] == "t1")
@@ -152,10 +157,14 @@ def test_what_cannot_be_used_is_counted(run):
 
 def test_one_score_an_utterance_is_fused_but_a_table_of_whole_trials_is_not(run):
     segments = TABLE[TABLE["frame"] == 0].drop(columns="frame")
-    assert "sorted" in json.loads(run("f --json", f=segments.assign(utterance=range(len(segments)))))["eer"]
+    text = run("f", f=segments.assign(utterance=range(len(segments))))
+    # Fifteen trials have three scores, and lose one each. A lone score is kept.
+    assert "made equally long: 15." in text
     for trial in (range(len(segments)), "first"):
         whole = segments.assign(trial=trial, utterance=range(len(segments)))
         assert "logistic" in json.loads(run("f --json", f=whole))["eer"]
+    key = whole[["user", "utterance", "label"]]
+    assert "logistic" in json.loads(run("f k --json", f=whole.drop(columns="label"), k=key))["eer"]
 
 
 @pytest.mark.parametrize(

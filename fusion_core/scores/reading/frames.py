@@ -97,8 +97,9 @@ def read_frame_tables(
     trials: Sequence[Source], development: Sequence[Source] = (), enrolment: Sequence[Source] = ()
 ) -> FrameTables | None:
     """`None` if the trials are no table of frames."""
-    frames = read_frames(trials)
-    return frames and FrameTables(
+    if (frames := read_frames(trials)) is None:
+        return None
+    return FrameTables(
         frames,
         _read_for_prior(development, by="trial") if development else None,
         _read_for_prior(enrolment, by="user") if enrolment else None,
@@ -123,13 +124,13 @@ def read_frames(files: Sequence[Source]) -> FrameScores | None:
         tables = [read_table(file, _KNOWN_NAMES) for file in files]
     except InputError:
         return None
-    found = [table for table in tables if names_frames(table.header or ()) and _is_by_frame(table)]
+    found = [table for table in tables if names_frames(table.header or ()) and _is_by_frame(table, tables)]
     if not found:
         return None
     table = max(found, key=lambda each: _score_place(each) is not None)
     keys = [each for each in tables if each is not table]
     try:
-        if len(keys) > 1 or any(_score_place(key) is not None for key in keys):
+        if len(keys) > 1 or any("score" in _key_places(key) for key in keys):
             raise InputError(
                 "Frame scores are read from one table, with at most a key beside it. Leave out the other "
                 "files, or give other users' frames as the development scores."
@@ -187,15 +188,30 @@ def _identity(rows: pd.DataFrame) -> list[str]:
     return [role for role in ("user", "trial") if role in rows]
 
 
-def _is_by_frame(table: Table) -> bool:
-    """In a table of whole trials, "trial" is unique, or counts attempts by clients and impostors alike."""
+def _is_by_frame(table: Table, tables: Sequence[Table]) -> bool:
+    """In a table of whole trials, "trial" is unique, or counts attempts by clients and impostors alike.
+
+    With one row an utterance it could still be such a table, so then nothing beside it may be in doubt.
+    """
     places = _places(table.header or ())
     rows = _ids(table, places)
+    if not rows.duplicated([*_identity(rows), "utterance"]).any():
+        keys = [_key_places(each) for each in tables if each is not table]
+        if _score_place(table) is None or any(
+            key.keys() & {"trial", "score", "utterance"} != {"trial"} for key in keys
+        ):
+            return False
     if "label" in places:
-        rows["label"] = table.columns[places["label"]].dictionary_encode().to_pandas()
+        words = table.columns[places["label"]].dictionary_encode().to_pandas()
+        rows["label"] = words.map(values.label).astype(float).replace(values.UNLABELLED, np.nan)
     trials = rows.groupby(_identity(rows), observed=True)
     is_mixed = "label" in rows and (trials["label"].nunique() > 1).mean() > 0.5
     return bool((trials.size() > 1).mean() > 0.5 and not is_mixed)
+
+
+def _key_places(key: Table) -> dict[str, int]:
+    bare = {2: ("trial", "label"), 3: ("user", "trial", "label")}
+    return _places(key.header or bare.get(len(key.columns), ()))
 
 
 def _columns(table: Table, places: Mapping[str, int]) -> pd.DataFrame:
@@ -295,8 +311,7 @@ def _one_row_each(rows: pd.DataFrame, identity: list[str], name: str) -> pd.Data
 
 
 def _with_key(trials: pd.DataFrame, key: Table, name: str) -> pd.DataFrame:
-    bare = {2: ("trial", "label"), 3: ("user", "trial", "label")}.get(len(key.columns), ())
-    places = _places(key.header or bare)
+    places = _key_places(key)
     if not {"trial", "label"} <= places.keys():
         raise InputError(f"The key {key.name} needs the columns trial and label.")
     rows = _columns(key, places)

@@ -170,8 +170,9 @@ def det_chart(
 
     def operating_point(index: int) -> Sequence[Trace]:
         # A rate of zero has no place on these axes, so the point stays at their edge.
-        rates = np.clip([[threshold.rates.false_accept[index]], [threshold.rates.miss[index]]], *limits)
-        return [det_points(*rates, Look("Threshold", INK), size=11, showlegend=False)]
+        rates = threshold.rates
+        false_accept, miss = np.clip([[rates.false_accept[index]], [rates.miss[index]]], *limits)
+        return [det_points(false_accept, miss, Look("Threshold", INK), size=11, showlegend=False)]
 
     figure = det_figure(
         curves,
