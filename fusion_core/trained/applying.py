@@ -1,7 +1,8 @@
 """Score files in, decisions out, a piece at a time: one row for each trial, with its own cells unchanged."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -14,12 +15,15 @@ from fusion_core.scores.reading.joining import without_repeats
 from fusion_core.scores.reading.reader import Columns, as_categorical
 from fusion_core.scores.reading.rows import FileRows
 from fusion_core.scores.reading.text.sources import Source, source_name
-from fusion_core.scores.reading.unlabelled import Wanted, read_batches
+from fusion_core.scores.reading.unlabelled import Batch, Wanted, read_batches
 from fusion_core.scores.reading.values import CLIENT, IMPOSTOR
 from fusion_core.scores.trials import Trials
 from fusion_core.scores.writer import as_csv, guarded
 from fusion_core.settings import Settings
 from fusion_core.trained.model import Decisions, Model
+
+_WORKERS = 2
+_MOST_ROWS = 100_000
 
 
 @dataclass
@@ -34,7 +38,9 @@ class Tally:
     notes: list[str] = field(default_factory=list)
 
     def add(self, decisions: Decisions) -> None:
-        lacking = decisions.is_missing[np.unique(np.nonzero(decisions.is_missing)[0])]
+        lacking = decisions.is_missing[
+            np.unique(np.flatnonzero(decisions.is_missing) // decisions.is_missing.shape[1])
+        ]
         unscored = int(lacking.all(axis=1).sum())
         self.trials += len(decisions.llr)
         self.accepted += int(decisions.is_accepted.sum())
@@ -70,17 +76,37 @@ def apply_model(
     """Pass the CSV table to `write`, in pieces. `for_spreadsheet` guards cells that look like formulas."""
     users = frozenset(model.known_users.names) if model.known_users else frozenset()
     wanted, tally = Wanted(model.used, model.quality, users, False, columns or {}, pairs or {}), Tally()
-    for batch in read_batches(files, wanted, tally.notes):
+
+    def fused(batch: Batch, is_first: bool) -> tuple[Decisions, bytes]:
         decisions = model.decide(_as_trials(batch.rows, ("user",)), settings)
         results, table = decision_columns(decisions, model.used), {}
         for name, cells in zip(batch.cells.column_names, batch.cells.columns, strict=True):
             while name in results or name in table:
                 name = f"input {name}"
             table[name] = guarded(cells) if for_spreadsheet else cells
-        results["missing"] = guarded(results["missing"]) if decisions.is_missing.any() else results["missing"]
-        write(as_csv(table | results, header=not tally.trials))
-        tally.add(decisions)
-        tally.notes += _lacking_columns(model, batch.rows)
+        return decisions, as_csv(table | results, header=is_first)
+
+    def write_all_but(newest: int) -> None:
+        while len(waiting) > newest:
+            decisions, text = waiting.popleft().result()
+            write(text)
+            tally.add(decisions)
+
+    # Pieces are fused while the next are read.
+    waiting: deque[Future[tuple[Decisions, bytes]]] = deque()
+    with ThreadPoolExecutor(_WORKERS) as pool:
+        for place, batch in enumerate(read_batches(files, wanted, tally.notes)):
+            tally.notes += _lacking_columns(model, batch.rows)
+            for start in range(0, len(batch.rows), _MOST_ROWS):
+                rows = np.arange(start, min(start + _MOST_ROWS, len(batch.rows)))
+                piece = (
+                    batch
+                    if len(rows) == len(batch.rows)
+                    else Batch(batch.cells.slice(start, len(rows)), batch.rows.take(rows))
+                )
+                waiting.append(pool.submit(fused, piece, place == start == 0))
+                write_all_but(_WORKERS)
+        write_all_but(0)
     if users and not tally.personal:
         tally.notes.append(
             "No trial names a user who has personal samples, so all got the rule for everyone."

@@ -13,7 +13,7 @@ from markupsafe import Markup
 from fusion_core.errors import InputError
 from fusion_core.evaluation.fused import one_row_a_trial
 from fusion_core.evaluation.methods import METHODS
-from fusion_core.evaluation.results import Evaluation
+from fusion_core.reporting.answer import Assessment
 from fusion_core.reporting.report import html_list
 from fusion_core.scores.reading.description import Answer, ReadingError
 from fusion_core.scores.reading.development import Corrections
@@ -106,7 +106,7 @@ class _NewTrials:
         return self.fused
 
 
-def take_home(scores: ScoreSet, evaluation: Evaluation) -> None:
+def take_home(scores: ScoreSet, evaluation: Assessment) -> None:
     """The whole section. A model is trained only when the viewer asks for something that needs it."""
     labels = {name: each.label for name, each in evaluation.main.results.items() if each.is_fusion}
     if not labels:
@@ -116,7 +116,10 @@ def take_home(scores: ScoreSet, evaluation: Evaluation) -> None:
     st.subheader("Use the fusion on new calls")
     left, right = st.columns(2, gap="medium")
     with left:
-        default = "auto" if "auto" in labels else next(iter(labels))
+        advised = evaluation.recommendation.choice.result.name
+        # Auto holds its rule for everyone too, and is the method that defends against spoofs.
+        preferred = ["auto"] if evaluation.spoofs or advised == "auto_global" else [advised, "auto"]
+        default = next(name for name in (*preferred, *labels) if name in labels)
         method = controls.choice("Method to train", labels, key="train", default=default, style="menu")
 
         def train() -> Model:
@@ -190,7 +193,7 @@ def _table(table: Sequence[Sequence[str]]) -> None:
     st.dataframe(pd.DataFrame(rows, columns=headings), hide_index=True, width="content")
 
 
-def _fused_scores(evaluation: Evaluation) -> bytes:
+def _fused_scores(evaluation: Assessment) -> bytes:
     """Every method's score of every trial, with the rule that the personal methods could use for it."""
     trials, has_samples = one_row_a_trial(evaluation.comparisons[0].fused, evaluation.main.fused)
     return as_csv(score_columns(trials) | {"rule": rule_column(has_samples)})

@@ -68,11 +68,12 @@ def _cut(stream: io.BufferedIOBase, name: str) -> Iterator[bytes]:
         end = data.rfind(b"\n") + 1 or data.rfind(b"\r") + 1
         if not end:
             raise _long_line(name)
-        if count_lines(data[:end], ord('"')) % 2:
+        piece = data[:end]
+        if count_lines(piece, ord('"')) % 2:
             # That line end is inside a quoted cell.
-            end = data.rfind(b"\n", 0, data.rfind(b'"', 0, end)) + 1 or end
-        yield data[:end]
-        rest = data[end:]
+            piece = piece[: piece.rfind(b"\n", 0, piece.rfind(b'"')) + 1 or end]
+        yield piece
+        rest = data[len(piece) :]
     yield rest + more
 
 
