@@ -15,6 +15,7 @@ from ui.live.slider import main_slider, steps
 from ui.scores.source import calls_choice, default_scores
 from ui.scores.ways import WAYS, contest_on
 from ui.text import MEASURED, badge, plain
+from ui.views.cloned_voices import cloned_voices_section
 from ui.widgets import controls, diagrams
 
 navigation.guard()
@@ -93,6 +94,9 @@ with second:
     )
     evidence("Against the best single system", adapting_evidence(), key="adapting")
     diagrams.show(diagrams.ADAPTED_FUSION, key="adapted")
+
+with st.container(key="second-slider"):
+    cloned_voices_section()
 
 st.caption(
     "**P1:** Cheung, Mak and Kung, *Multi-sample data-dependent fusion of sorted score sequences for "

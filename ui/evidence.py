@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from fusion_core.evaluation.sorted_run import MAP, SORTED_MAP
+from fusion_core.evaluation.sorted_run import MAP, SORTED_MAP, SortedRun
 from fusion_core.experiments.multilevel_results import ratios_to_best_system, read_summary
 from fusion_core.metrics.intervals import WITHIN_NOISE, Interval, outcome
 from ui.glossary import explained
@@ -10,10 +10,11 @@ from ui.scores.source import calls_folder, calls_name, kinds_of_call
 from ui.text import change
 from ui.views.handsets.run import shown_runs
 
+_SPEECH = {"speechocean762": "short sentences", "LibriSpeech": "audiobooks"}
 _METHODS = {
     "adapted": "adapted fusion makes {}",
     "auto": "our [auto] {}",
-    "best_adapted": "and that one system, adapted with the same samples, {}",
+    "best_adapted": "and one system adapted with the same samples {}",
 }
 _CONDITIONS = {
     "all5": ("On {}, ", ("adapted", "auto", "best_adapted")),
@@ -24,11 +25,17 @@ _CONDITIONS = {
 }
 
 
+def speech_of(run: SortedRun) -> str:
+    """What kind of speech a run heard, for those who do not know its corpus by name."""
+    return _SPEECH.get(run.corpus, run.corpus)
+
+
 def sorting_evidence() -> list[Markup]:
     """For each corpus, sorting against averaging, with the paper's voice models and with better ones."""
     sentences = []
     for run in shown_runs():
-        sentence = Markup("On {}, sorting makes {}.").format(run.corpus, _told(run.ratio("sorted", "equal")))
+        where = run.corpus if speech_of(run) == run.corpus else f"{speech_of(run)} ({run.corpus})"
+        sentence = Markup("On {}, sorting makes {}.").format(where, _told(run.ratio("sorted", "equal")))
         if run.compares(SORTED_MAP, MAP):
             better = explained(" With [better voice models|MAP] for both, it makes {}.")
             sentence += better.format(_told(run.ratio(SORTED_MAP, MAP)))

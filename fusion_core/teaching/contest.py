@@ -1,10 +1,9 @@
 """A few ways of checking a caller, on the same calls and with the same personal samples."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from fusion_core.arrays import Floats
 from fusion_core.evaluation.fused import FusedTrials, fuse_trials
 from fusion_core.evaluation.level_tables import ranked_systems
 from fusion_core.evaluation.protocol import user_count
@@ -14,21 +13,24 @@ from fusion_core.metrics.rates import SortedScores
 from fusion_core.scores.trials import Trials
 from fusion_core.teaching.call_centre import Business, Month, expected_month
 
-SINGLE = "single"
-# Fusing and adapting, each alone and then together, so that neither takes the credit for the other.
-METHODS_SHOWN = ("global", "best_adapted", "adapted", "auto")
+# Fusing and adapting are each tried alone and then together, so that neither takes the other's credit.
+SINGLE, SINGLE_ADAPTED = "single", "best_adapted"
+FUSIONS_SHOWN = ("global", "adapted", "auto")
 
 
 @dataclass(frozen=True, eq=False)
 class Contest:
-    """`SINGLE`, the system that is best for the development users, against each of `METHODS_SHOWN`."""
+    """The best single system, alone and adapted, against each of `FUSIONS_SHOWN`.
+
+    As in P2, that system is the best on the very trials that are tested, which makes it the harder rival.
+    """
 
     trials: Trials
     development: Trials
 
     @cached_property
     def scores(self) -> Mapping[str, SortedScores]:
-        return self._by_class(self._tested)
+        return _by_class(self._tested)
 
     @property
     def users(self) -> int:
@@ -54,21 +56,26 @@ class Contest:
 
     @cached_property
     def _tested(self) -> FusedTrials:
-        return fuse_trials(self.trials, development=self.development, methods=METHODS_SHOWN)
+        return self._fused(self.trials, self.development)
 
     @cached_property
     def _development_scores(self) -> Mapping[str, SortedScores]:
-        return self._by_class(fuse_trials(self.development, methods=METHODS_SHOWN))
+        return _by_class(self._fused(self.development, None))
 
     @cached_property
     def _estimates(self) -> Mapping[str, Estimate]:
         resampler = UserResampler.of(self._tested.trials)
-        return {way: resampler.eer(scores) for way, scores in self._by_way(self._tested).items()}
+        return {way: resampler.eer(scores) for way, scores in self._tested.scores.items()}
 
-    def _by_way(self, fused: FusedTrials) -> dict[str, Floats]:
-        best = ranked_systems(self.development.systems, self.development)[0]
-        return {SINGLE: fused.trials.select([best]).scores[:, 0], **fused.scores}
+    def _fused(self, trials: Trials, development: Trials | None) -> FusedTrials:
+        best = ranked_systems(self.trials.systems, self.trials)[:1]
+        together = fuse_trials(trials, development=development, methods=FUSIONS_SHOWN)
+        alone = fuse_trials(trials.select(best), development=development, methods=["adapted"])
+        singles = {SINGLE: alone.trials.scores[:, 0], SINGLE_ADAPTED: alone.scores["adapted"]}
+        return replace(together, scores={**singles, **together.scores})
 
-    def _by_class(self, fused: FusedTrials) -> dict[str, SortedScores]:
-        is_client = fused.trials.is_client
-        return {way: SortedScores.by_class(scores, is_client) for way, scores in self._by_way(fused).items()}
+
+def _by_class(fused: FusedTrials) -> dict[str, SortedScores]:
+    return {
+        way: SortedScores.by_class(scores, fused.trials.is_client) for way, scores in fused.scores.items()
+    }

@@ -53,7 +53,7 @@ def test_the_last_screen_says_where_each_idea_helped_and_where_it_did_not(visit)
         equal, ordered = (round(1000 * load_run(folder).eer(way).value) for way in ("equal", "sorted"))
         assert f"{effect}: from {equal} mistakes in a thousand to {ordered}." in found
     assert "On noisy calls, fusing and adapting helped" in found
-    assert "On quiet calls" in found
+    assert "On quiet calls, it made no clear difference" in found
 
 
 def test_the_audiences_figures_reach_the_costs_and_a_one_page_summary(visit):

@@ -4,18 +4,20 @@ import pytest
 from fusion_core import evaluate
 from fusion_core.scores.simulated import simulate_study
 from fusion_core.teaching.call_centre import Business
-from fusion_core.teaching.contest import METHODS_SHOWN, SINGLE, Contest
+from fusion_core.teaching.contest import FUSIONS_SHOWN, SINGLE, SINGLE_ADAPTED, Contest
 from fusion_core.teaching.user_plane import Planes
 
 TRIALS, DEVELOPMENT = simulate_study()
 CONTEST = Contest(TRIALS, DEVELOPMENT)
 
 
-def test_the_ways_are_the_commands_and_the_single_system_is_the_development_users_best():
-    results = evaluate(TRIALS, development=DEVELOPMENT).main.results
-    best = evaluate(DEVELOPMENT).main.best_system.name
-    for way in (SINGLE, *METHODS_SHOWN):
-        assert CONTEST.eer(way) == pytest.approx(results[best if way == SINGLE else way].eer.value)
+def test_the_ways_are_the_commands_and_the_rivals_are_its_best_system():
+    comparison = evaluate(TRIALS, development=DEVELOPMENT).main
+    for way in FUSIONS_SHOWN:
+        assert CONTEST.eer(way) == pytest.approx(comparison.results[way].eer.value)
+    assert CONTEST.eer(SINGLE) == pytest.approx(comparison.best_system.eer.value)
+    alone = evaluate(TRIALS.select([comparison.best_system.name]), development=DEVELOPMENT).main
+    assert CONTEST.eer(SINGLE_ADAPTED) == pytest.approx(alone.results["adapted"].eer.value)
     assert CONTEST.ratio("adapted", SINGLE).value == pytest.approx(
         CONTEST.eer("adapted") / CONTEST.eer(SINGLE)
     )

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from fusion_core.reporting.figures.base import LOOKS, OTHER_COLOURS, Look
 from fusion_core.reporting.figures.det import method_look
-from fusion_core.teaching.contest import SINGLE, Contest
+from fusion_core.teaching.contest import SINGLE, SINGLE_ADAPTED, Contest
 from ui.scores.score_set import ScoreSet
 
 WAYS = {
     SINGLE: Look("The best single system", OTHER_COLOURS[0]),
     "global": replace(LOOKS["global"], label="Seven systems fused"),
-    "best_adapted": Look("The best one, adapted to each customer", OTHER_COLOURS[4]),
+    SINGLE_ADAPTED: Look("The best one, adapted to each customer", OTHER_COLOURS[4]),
     "adapted": replace(LOOKS["adapted"], label="Seven fused and adapted"),
     "auto": replace(method_look("auto"), label="The same, by our own method (auto)"),
 }

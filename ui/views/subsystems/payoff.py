@@ -36,9 +36,10 @@ def payoff_section(scores: ScoreSet, protocol: Settings) -> None:
         readout(lead + html_list(adapting_evidence()), key="evidence")
         st.caption(
             "Adapted fusion, auto and the best system adapted alone all learn from the same personal "
-            "samples, so compare them with each other to see what fusing adds. Strict samples come from "
-            "another sitting than the test, as a bank's would. Auto also knows each call's length and "
-            "estimated noise. Each line is a 95% interval."
+            "samples, so compare them with each other to see what fusing adds. The system that is adapted "
+            "is the development users' best. Strict samples come from another sitting than the test, as a "
+            "bank's would. Auto also knows each call's length and estimated noise. Each line is a 95% "
+            "interval."
         )
         rows = _run_rows()
     with picture:

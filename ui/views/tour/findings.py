@@ -10,11 +10,12 @@ from fusion_core.evaluation.sorted_run import AVERAGE, LESS_PRIOR, MAP, SORTED_M
 from fusion_core.metrics.intervals import GAIN, LOSS, WITHIN_NOISE, Estimate, Interval, outcome
 from fusion_core.reporting.figures.base import LOOKS, OTHER_COLOURS, Look
 from fusion_core.teaching.call_centre import per_thousand
-from fusion_core.teaching.contest import SINGLE
+from fusion_core.teaching.contest import SINGLE, SINGLE_ADAPTED
+from ui.evidence import speech_of
 from ui.scores.source import default_scores, kinds_of_call
 from ui.scores.ways import WAYS, contest_on
 from ui.text import PAPER, badge
-from ui.views.handsets.run import is_own_run, paper_table, shown_runs
+from ui.views.handsets.run import paper_table, shown_runs
 
 _MOMENT_WAYS = {
     "equal": replace(LOOKS["equal"], label="Every moment counts the same"),
@@ -60,17 +61,15 @@ class Finding:
 
 def moments() -> Finding:
     """P1's methods and their simple rivals, on the first of the runs, and what sorting does elsewhere."""
-    run, *others = shown_runs()
+    runs = shown_runs()
+    run = runs[0]
 
     def sorting(subject: str, run: SortedRun, way: str = "sorted", rival: str = "equal") -> Change:
         return Change(subject, run.eer(rival).value, run.eer(way).value, run.ratio(way, rival))
 
-    changes = [
-        sorting(f"On {'your recordings' if is_own_run() else 'short sentences'}, sorting", run),
-        *(sorting("On audiobook readings, it", each) for each in others),
-    ]
+    changes = [sorting(f"On {speech_of(each)}, sorting", each) for each in runs]
     if run.compares(SORTED_MAP, MAP):
-        changes.append(sorting("With the better voice model, it", run, SORTED_MAP, MAP))
+        changes.append(sorting(f"On {speech_of(run)} with the better model, it", run, SORTED_MAP, MAP))
     rates = {
         look: run.eer(way).value
         for way, look in _MOMENT_WAYS.items()
@@ -85,8 +84,8 @@ def persons() -> Finding:
     calls, paper = kinds_of_call()[0], paper_tables()["ALL5"]
     changes = [
         adapting(f"On {calls} calls, fusing and adapting", calls),
-        adapting("Against the best one adapted, it", calls, rival="best_adapted"),
-        adapting(f"On {calls} calls, our own method", calls, way="auto"),
+        adapting("Once the best system is adapted, adding the other six", calls, rival=SINGLE_ADAPTED),
+        adapting("Adding them by our own method", calls, way="auto", rival=SINGLE_ADAPTED),
     ]
     contest = contest_on(default_scores(calls))
     reported = best_individual(paper), paper[ALL_PER_LEVEL, "1234"]["adapted"]

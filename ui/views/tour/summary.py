@@ -9,7 +9,7 @@ from fusion_core.metrics.intervals import WITHIN_NOISE, outcome
 from fusion_core.reporting.templating import render
 from fusion_core.settings import PAPER_SETTINGS
 from fusion_core.teaching.call_centre import Business, Month, per_thousand
-from fusion_core.teaching.contest import SINGLE
+from fusion_core.teaching.contest import SINGLE, SINGLE_ADAPTED
 from ui.scores.source import default_scores, kinds_of_call
 from ui.scores.ways import WAYS, contest_on
 from ui.text import MEASURED, PAPER, badge
@@ -27,29 +27,32 @@ def cost_sentence(by_label: Mapping[str, Month]) -> Markup:
         saving = round(by_label[WAYS[rival].label].cost) - round(after.cost)
         return f"{abs(saving):,} {'less' if saving >= 0 else 'more'}"
 
-    after = by_label[WAYS["adapted"].label]
-    is_chance = outcome(contest_on(default_scores()).ratio("adapted", SINGLE)) == WITHIN_NOISE
+    after = by_label[WAYS["auto"].label]
+    is_chance = outcome(contest_on(default_scores()).ratio("auto", SINGLE_ADAPTED)) == WITHIN_NOISE
     return Markup(
-        "Fusing and adapting locks out {:,.0f} customers and lets in {:,.0f} impostors a month. That costs "
+        "Our own method locks out {:,.0f} customers and lets in {:,.0f} impostors a month. That costs "
         "<b>{}</b> than the best single system, and {} than that system adapted. {}"
     ).format(
         after.locked_out,
         after.let_in,
         against(SINGLE),
-        against("best_adapted"),
-        "Differences this small could be chance." if is_chance else "",
+        against(SINGLE_ADAPTED),
+        "The last could be chance." if is_chance else "",
     )
 
 
 def found() -> list[str]:
     """What we measured, and then what the papers report."""
     moments, persons = findings.moments(), findings.persons()
-    fused, _, ours = persons.changes
-    elsewhere = [
-        findings.adapting(f"On {calls} calls, fusing and adapting", calls) for calls in kinds_of_call()[1:]
-    ]
+    first_calls, *other_calls = kinds_of_call()
+    contest = contest_on(default_scores(first_calls))
+    rivals = Markup(" One system adapted got {}, and our own method <b>{}</b>.").format(
+        *(per_thousand(contest.eer(way)) for way in (SINGLE_ADAPTED, "auto"))
+    )
     *first, last = (
-        change.sentence for change in (*moments.changes[: len(shown_runs())], fused, ours, *elsewhere)
+        *(change.sentence for change in moments.changes[: len(shown_runs())]),
+        persons.changes[0].sentence + rivals,
+        *(findings.adapting(f"On {calls} calls, it", calls).sentence for calls in other_calls),
     )
     reported = Markup("On their own calls, the two papers went from {} to {}, and from {} to {}. {}")
     counts = map(per_thousand, (*moments.reported, *persons.reported))
