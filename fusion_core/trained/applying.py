@@ -52,7 +52,7 @@ class Tally:
         """In plain sentences."""
         counted = (
             (self.personal, "With their user's personal samples: {}. The rest got the rule for everyone."),
-            (self.incomplete, "Lacking a score, and fused from the rest: {}. The column `missing` names it."),
+            (self.incomplete, "Lacking a score, and fused from the rest: {}. The last column names the gap."),
             (self.unscored, "With no score at all, and so rejected: {}."),
         )
         return [

@@ -12,7 +12,7 @@ from fusion_core import Fusion, simulate_population
 from fusion_core.cli import main
 from fusion_core.scores.reading.text import sources
 
-VERSION_1 = Path(__file__).parent / "models"
+VERSION_1 = Path(__file__).parent / "models-version-1"
 
 
 def table(**options):
@@ -179,6 +179,14 @@ def test_a_missing_system_is_named_and_can_be_paired(refusal):
 def test_a_bad_model(change, message, saved, refusal):
     Path("model.json").write_text(change(saved))
     assert message in refusal("apply model.json new.csv --out out.csv")
+
+
+@pytest.mark.parametrize("method", ["auto", "best_adapted", "learned", "logistic", "user_normalised"])
+def test_models_of_version_1_give_what_they_gave(method):
+    expected = json.loads((VERSION_1 / "expected.json").read_text())
+    fusion = Fusion.load(VERSION_1 / f"{method}.json")
+    llr = fusion.decision_function([[2, 2], [2, 2], [np.nan, 1]], users=["ann", "bob", "ann"])
+    assert llr.tolist() == pytest.approx(expected[method], abs=1e-4)
 
 
 def test_a_model_may_be_laid_out_afresh(saved):

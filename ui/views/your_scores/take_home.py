@@ -8,7 +8,6 @@ from itertools import islice
 
 import pandas as pd
 import streamlit as st
-from markupsafe import Markup
 
 from fusion_core.errors import InputError
 from fusion_core.evaluation.fused import one_row_a_trial
@@ -26,7 +25,7 @@ from fusion_core.trained.training import train_model
 from ui.live.readout import readout
 from ui.scores.score_set import ScoreSet
 from ui.scores.uploads import MAX_VIEWER_BYTES, Upload, viewer_uploads
-from ui.text import MEASURED, badge, plain
+from ui.text import plain
 from ui.views.your_scores.publication import download
 from ui.widgets import controls
 from ui.widgets.files import check_room, hold, taken
@@ -138,7 +137,7 @@ def take_home(scores: ScoreSet, evaluation: Assessment) -> None:
         st.caption(
             f"The model learns from {'the development set' if scores.development else 'all these trials'}, "
             "and decides at the prior and costs set on this page. `fusion-lab apply` and `Fusion.load` read "
-            "it, and can add each user's personal samples."
+            f"it{', and can add personal samples' * METHODS[method].personal}."
         )
         with st.container(horizontal=True):
             download("Model (JSON)", lambda: model_text(model()), "model.json")
@@ -182,8 +181,7 @@ def _show_decisions(fused: _FusedFile) -> None:
 
 def _show_model(model: Model) -> None:
     figures = " ".join(line.strip() for line in summary.held_out_figures(model))
-    sentences = html_list(summary.choice(model))
-    readout(Markup("{}<p>{} {}</p>").format(sentences, badge(MEASURED), figures), key="model")
+    readout(html_list([*summary.choice(model), figures]), key="model")
     _table(summary.weights_table(model))
     readout(html_list(summary.idle_systems(model)), key="idle-systems")
 
