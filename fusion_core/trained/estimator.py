@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import asdict, replace
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -23,9 +23,9 @@ from fusion_core.trained.storage import load_model, save_model
 from fusion_core.trained.summary import describe_model
 from fusion_core.trained.training import train_model
 
-Scores = ArrayLike | pd.DataFrame | Trials
+Scores: TypeAlias = ArrayLike | pd.DataFrame | Trials
 Users = ArrayLike | None
-Quality = Mapping[str, ArrayLike] | pd.DataFrame | None
+Quality: TypeAlias = Mapping[str, ArrayLike] | pd.DataFrame | None
 
 
 class Fusion(ClassifierMixin, BaseEstimator):
@@ -142,7 +142,7 @@ class Fusion(ClassifierMixin, BaseEstimator):
     def _holding(self, model: Model, classes: NDArray[Any]) -> Self:
         self.model_, self.n_features_in_ = model, len(model.systems)
         self.classes_: NDArray[Any] = classes
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if inputs.has_names(model):
             self.feature_names_in_ = np.array(model.systems, dtype=object)
         return self

@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_array, column_or_1d
 from fusion_core.errors import InputError
 from fusion_core.scores.reading.values import CLIENT, IMPOSTOR, SPOOF, label
 from fusion_core.scores.trials import Trials
-from fusion_core.trained.model import Model
+from fusion_core.trained.model import Model, fully_scored
 
 
 def has_names(model: Model) -> bool:
@@ -31,6 +31,8 @@ def as_trials(given: Any, users: Any, quality: Any, model: Model | None = None) 
         if names and model and has_names(model):
             # Other columns, such as ids, need not hold numbers.
             _check_present(model, names)
+            if quality is None:
+                quality = {name: given[name] for name in model.quality if name in names}
             given, names = given[list(model.used)], list(model.used)
         with _as_input_error():
             scores = check_array(given, dtype=np.float64, ensure_all_finite=False, input_name="X")
@@ -90,11 +92,10 @@ def labelled(trials: Trials, labels: Any, classes: NDArray[Any]) -> Trials:
 
 def complete(trials: Trials) -> Trials:
     """The trials and spoofs that have every score. With no impostors, the spoofs take their place."""
-    is_whole = np.isfinite(trials.scores).all(axis=1)
-    if not is_whole.any():
+    if not len(rows := fully_scored(trials)):
         raise InputError("No trial has a score of every system. Leave out the system that lacks most.")
-    spoofs = trials.spoofs and trials.spoofs.take(np.isfinite(trials.spoofs.scores).all(axis=1))
-    trials = replace(trials if is_whole.all() else trials.take(is_whole), spoofs=spoofs or None)
+    spoofs = trials.spoofs and trials.spoofs.take(fully_scored(trials.spoofs))
+    trials = replace(trials if len(rows) == len(trials) else trials.take(rows), spoofs=spoofs or None)
     return trials.pooled() if trials.is_client.all() else trials
 
 

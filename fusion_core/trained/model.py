@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
-from fusion_core.arrays import Booleans, Floats
+from fusion_core.arrays import Booleans, Floats, Integers
 from fusion_core.errors import InputError
 from fusion_core.evaluation.protocol import Block, Rule
 from fusion_core.evaluation.rules import AutoGlobalFusion, PersonalFusion
@@ -122,7 +122,7 @@ class Model:
         self.check_adapts()
         if "user" not in trials.ids or trials.ids["user"].isna().any():
             raise InputError("Personal samples need a user each. Name the user whose samples they are.")
-        trials = trials.take(np.isfinite(trials.scores).all(axis=1))
+        trials = trials.take(fully_scored(trials))
         samples = dict(self.samples)
         for user, new in samples_by_user(trials, self._quality(trials)).items():
             samples[user] = samples[user].extended(new) if user in samples else new
@@ -149,7 +149,7 @@ class Model:
         """
         table, users = self._as_table(trials.scores, self._quality(trials)), trials.ids.get("user")
         is_missing = np.isnan(table.scores)
-        is_whole = ~is_missing.any(axis=1) if is_missing.any() else np.ones(len(table), bool)
+        is_whole: Any = ~is_missing.any(axis=1) if is_missing.any() else np.ones(len(table), bool)
         known, places = self.known_users, np.full(len(table), -1)
         if known and users is not None:
             places = np.append(known.names.get_indexer(users.categories), -1)[users.codes]
@@ -185,6 +185,11 @@ def threshold(settings: Settings) -> float:
     """The log-likelihood ratio from which accepting costs least."""
     prior = settings.client_prior
     return math.log(settings.false_accept_cost / settings.miss_cost * (1 - prior) / prior)
+
+
+def fully_scored(trials: Trials) -> Integers:
+    """The rows that have a finite score of every system."""
+    return np.flatnonzero(np.isfinite(trials.scores).all(axis=1))
 
 
 def signed(scores: Floats, systems: tuple[str, ...], flipped: tuple[str, ...]) -> Floats:

@@ -92,7 +92,8 @@ def _trained(tables: Tables, name: str, settings: Settings) -> Model:
     if method.personal and not isinstance(rule, PersonalFusion):
         raise InputError("its rule cannot keep users' samples, since it is no `PersonalFusion`")
 
-    fold_rules, fold_of_row = [], np.zeros(len(trials) + len(trials.spoofs or ()), np.int8)
+    fold_rules: list[Rule] = []
+    fold_of_row = np.zeros(len(trials) + len(trials.spoofs or ()), np.int8)
     for training, is_served in split_with_spoofs(everyone.tables):
         check_training(training)
         fold_of_row[is_served] = len(fold_rules)

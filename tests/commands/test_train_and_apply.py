@@ -157,6 +157,26 @@ def test_personal_samples_serve_their_users_in_every_layout(fusion, capsys):
     )
 
 
+def test_quality_is_found_however_it_is_spelled():
+    noise = np.random.default_rng(0).normal(size=len(TRAINING))
+    rows = TRAINING.assign(snr_db=noise, gmm=TRAINING["gmm"] + 2 * noise)
+    rows.to_csv("dev.csv", index=False)
+    assert main(["train", "dev.csv", "--out", "model.json"]) == 0
+    rows.rename(columns={"snr_db": "SNR dB", "gmm": "GMM"}).to_csv("new.csv", index=False)
+    fusion = Fusion.load("model.json")
+    assert applied()["llr"].tolist() == pytest.approx(fusion.decision_function(rows))
+    assert not np.allclose(fusion.decision_function(rows), fusion.decision_function(rows[["gmm", "svm"]]))
+
+
+def test_a_matrix_gives_a_row_for_each_cell():
+    model = Fusion("logistic").fit(TRAINING[["gmm"]], TRAINING["label"])
+    model.save("model.json")
+    Path("new.csv").write_text(",ann,bob\nann,2.5,0.1\nbob,-0.3,3.5\n")
+    out = applied()
+    assert out.iloc[:, :2].to_numpy().tolist() == [[a, b] for b in ("ann", "bob") for a in ("ann", "bob")]
+    assert out["llr"].tolist() == pytest.approx(model.decision_function([[2.5], [-0.3], [0.1], [3.5]]))
+
+
 def test_a_missing_system_is_named_and_can_be_paired(refusal):
     whole = applied()
     NEW.rename(columns={"svm": "other"}).to_csv("new.csv", index=False)

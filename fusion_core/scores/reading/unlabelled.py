@@ -76,9 +76,10 @@ def read_batches(files: Sequence[Source], wanted: Wanted, notes: list[str]) -> I
         batches = iter([_joined(opened, names, wanted)])
     for batch in batches:
         scores = tuple(batch.rows.scores[batch.rows.systems.index(name)] for name in wanted.systems)
-        yield Batch(
-            batch.cells, _with_users(replace(batch.rows, systems=wanted.systems, scores=scores), wanted)
-        )
+        found = {plain(name): column for name, column in batch.rows.quality.items()}
+        quality = {name: found[plain(name)] for name in wanted.quality if plain(name) in found}
+        rows = replace(batch.rows, systems=wanted.systems, scores=scores, quality=quality)
+        yield Batch(batch.cells, _with_users(rows, wanted))
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,7 +162,9 @@ def _layout(table: Table, given: Sequence[str] | None, wanted: Wanted) -> Layout
     headings = [re.sub(f"^({'|'.join(PREFIXES.values())})", "", heading) for heading in table.header or ()]
     systems = {*pair_names(wanted.systems, headings, loosely=False).values(), *wanted.pairs}
     named = {at: "score" for at, heading in enumerate(headings) if heading in systems}
-    named |= {at: "quality" for at, heading in enumerate(headings) if heading in wanted.quality}
+    named |= {
+        at: "quality" for at, heading in enumerate(headings) if plain(heading) in map(plain, wanted.quality)
+    }
     unused = ("quality",) if wanted.labels else ("quality", "label", "attack")
 
     def settled(layout: Layout) -> Layout:
