@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import minimize
-from scipy.special import expit
+import scipy  # Its parts load when first used, which applying a model never does.
 
 from fusion_core.arrays import Booleans, Floats, Integers
 from fusion_core.evaluation.defence_training import train_defence
@@ -124,11 +123,11 @@ def weigh(
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         margins, moved = sign * (base + terms @ weights), weights - start
-        gradient = moved - (importance * sign * expit(-margins)) @ terms
+        gradient = moved - (importance * sign * scipy.special.expit(-margins)) @ terms
         return float(importance @ np.logaddexp(0, -margins) + moved @ moved / 2), gradient
 
     bounds = [(0, None)] * (len(start) - has_offset) + [(None, None)] * has_offset
-    return minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
+    return scipy.optimize.minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds).x
 
 
 def _fit_parts(trials: Trials, most: int, settings: Settings) -> AutoRule:

@@ -8,7 +8,7 @@ them (Todisco et al., 2018; Wang et al., 2024).
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtri
+import scipy  # Its parts load when first used, which applying a model never does.
 
 from fusion_core.arrays import Booleans, Floats
 from fusion_core.fusion.baselines import LinearRule, fit_logistic
@@ -56,7 +56,7 @@ def divide_systems(*, client: Floats, impostor: Floats, spoof: Floats) -> tuple[
     def strength(others: Floats) -> Floats:
         least = 0.5 / max(min(len(client), len(others)), 2)
         rates = [eer(client=a, impostor=b) for a, b in zip(client.T, others.T, strict=True)]
-        return np.abs(ndtri(np.clip(rates, least, 1 - least)))
+        return np.abs(scipy.special.ndtri(np.clip(rates, least, 1 - least)))
 
     voice, live = strength(impostor), strength(spoof)
     return (

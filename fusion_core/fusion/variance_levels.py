@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.linalg import eigh
+import scipy  # Its parts load when first used, which applying a model never does.
 
 from fusion_core.arrays import Floats, Integers
 
@@ -119,7 +119,7 @@ def fit_levels(scores: Floats, quality: Floats, users: Integers, sittings: Integ
     )
     between = _toward_diagonal(total - within, doubt)
     within = _toward_diagonal(within, doubt) + _VARIANCE_FLOOR * np.eye(systems)
-    ratios, directions = eigh(between, within)
+    ratios, directions = scipy.linalg.eigh(between, within)
     ratios = ratios.clip(0, 1 / _LEAST_TRIAL_SHARE)
     directions /= np.sqrt(1 + ratios)
     lasting = ratios / (1 + ratios)

@@ -6,7 +6,7 @@ It is fitted to the ranks of the scores, so skewed, bounded and whole-number sco
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+import scipy  # Its parts load when first used, which applying a model never does.
 
 from fusion_core.arrays import Booleans, Floats
 from fusion_core.metrics.rates import eer
@@ -38,7 +38,7 @@ def fit_score_warp(scores: Floats, is_client: Booleans) -> Warp:
     counts = np.bincount(is_client)
     least = 0.5 / counts.min()
     rate = np.clip(eer(client=scores[is_client], impostor=scores[~is_client]), least, 1 - least)
-    return _fit_warp(scores, 1 / counts[is_client.astype(int)], half_gap=abs(ndtri(rate)))
+    return _fit_warp(scores, 1 / counts[is_client.astype(int)], half_gap=abs(scipy.special.ndtri(rate)))
 
 
 def fit_quality_warp(quality: Floats) -> Warp:
@@ -51,7 +51,7 @@ def _fit_warp(scores: Floats, weights: Floats, *, half_gap: float) -> Warp:
     """Match the scores' quantiles to those of an even mixture of unit Gaussians at ± `half_gap`."""
 
     def share_below(values: Floats) -> Floats:
-        return (ndtr(values - half_gap) + ndtr(values + half_gap)) / 2
+        return (scipy.special.ndtr(values - half_gap) + scipy.special.ndtr(values + half_gap)) / 2
 
     distinct, place = np.unique(scores, return_inverse=True)
     shares = np.bincount(place, weights) / weights.sum()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import streamlit as st
@@ -26,9 +27,11 @@ _SHIPPED = (
 def offer_flip(uploads: Uploads, evaluation: Evaluation) -> None:
     """A reversed sign is pointed out, and changes only at a click."""
     # On real speech a spoof detector is at chance, on either side of 50%: only spoofs show its sign.
-    results = (evaluation.spoofs or evaluation.comparisons[0]).results.values()
-    systems = evaluation.main.fused.trials.systems
-    names = [system for system, result in zip(systems, results, strict=False) if result.is_reversed]
+    if evaluation.spoofs:
+        signs = [each.is_reversed for each in evaluation.spoofs.systems]
+    else:
+        signs = [each.is_reversed for each in evaluation.comparisons[0].results.values()]
+    names = list(compress(evaluation.main.fused.trials.systems, signs))
     if not names:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
