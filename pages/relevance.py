@@ -34,7 +34,7 @@ def samples(label: str, key: str, *, most: int, default: int) -> int:
 
 
 st.title("Trust the crowd, or the user?")
-sentence = st.container()
+sentence = st.container(key="two-lines")
 side, pictures = st.columns([1, 2.9], gap="medium")
 
 with side:

@@ -48,6 +48,12 @@ class UserPlane:
         """Which trials, of those that are not samples, fall on the wrong side of the boundary."""
         return ((fused_score(self.scores, self.model(relevance)) >= 0) != self.is_client) & ~self.is_sample
 
+    def error(self, relevance: float) -> float:
+        """The mean of the miss and false-accept rates on those trials. A count would see only impostors."""
+        is_wrong, is_tested = self.is_wrong(relevance), ~self.is_sample
+        sides = (is_tested & self.is_client, is_tested & ~self.is_client)
+        return float(np.mean([is_wrong[side].mean() for side in sides if side.any()]))
+
 
 @dataclass(frozen=True, eq=False)
 class Planes:
@@ -93,7 +99,7 @@ class Planes:
 
         def gain(user: str) -> float:
             plane = self.plane(user)
-            return float(plane.is_wrong(np.inf).mean() - plane.is_wrong(self.settings.relevance).mean())
+            return plane.error(np.inf) - plane.error(self.settings.relevance)
 
         return sorted(self.users, key=gain)[len(self.users) // 2]
 

@@ -9,7 +9,7 @@ from ui.scores.score_set import ScoreSet
 
 WAYS = {
     SINGLE: Look("The best single system", OTHER_COLOURS[0]),
-    "global": replace(LOOKS["global"], label="Seven systems fused"),
+    "global": replace(LOOKS["global"], label="Seven fused, by one rule for everyone"),
     SINGLE_ADAPTED: Look("The best one, adapted to each customer", OTHER_COLOURS[4]),
     "adapted": replace(LOOKS["adapted"], label="Seven fused and adapted"),
     "auto": replace(method_look("auto"), label="The same, by our own method (auto)"),

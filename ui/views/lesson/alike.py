@@ -42,7 +42,7 @@ def _answer() -> Answer:
 STEP = Step(
     title="What if all users are alike?",
     setting="The [relevance factor] r runs from trusting only the user's samples to trusting only the "
-    "crowd. In this simulated population users differ, and the errors dip in between. [P2] chose r = 1.",
+    "crowd. We start from simulated users who differ, and the errors dip in between. [P2] chose r = 1.",
     question="If all users were alike, what would adapting at r\u00a0=\u00a01 do?",
     options={"helps": "It would still help", "same": "It would change nothing", "harms": "It would do harm"},
     picture=_picture,

@@ -28,8 +28,9 @@ _SENTENCE = explained(
 )
 _PLANE_SENTENCE = Markup(
     "The large marks are the samples: {counts[0]} client, trusted <b>{trust[0]:.0%}</b>, and {counts[1]} "
-    "impostor, trusted <b>{trust[1]:.0%}</b>. Of the other {others:,} trials, the adapted line gets "
-    "<b>{adapted}</b> wrong, the local {local} and the global {crowd}."
+    "impostor, trusted <b>{trust[1]:.0%}</b>. On the other {others:,} trials, misses and false accepts "
+    "average <b>{adapted:.0%}</b> for the adapted line, {local:.0%} for the local and {crowd:.0%} for the "
+    "global."
 )
 
 
@@ -62,7 +63,7 @@ def eer_tiles(result: RelevanceSweep, relevance: Sweep, *, note: str = "") -> No
 def plane_sentence(plane: UserPlane, relevance: Sweep) -> None:
     """How far the user's samples are trusted, and how each boundary does on the user's other trials."""
     counts = (plane.local.client.count, plane.local.impostor.count)
-    local, crowd = (plane.is_wrong(factor).sum() for factor in (0, math.inf))
+    local, crowd = (plane.error(factor) for factor in (0, math.inf))
 
     def sentence(index: int) -> Markup:
         factor = relevance.values[index]
@@ -70,7 +71,7 @@ def plane_sentence(plane: UserPlane, relevance: Sweep) -> None:
             counts=counts,
             trust=[adaptation_coefficient(count, factor) for count in counts],
             others=(~plane.is_sample).sum(),
-            adapted=plane.is_wrong(factor).sum(),
+            adapted=plane.error(factor),
             local=local,
             crowd=crowd,
         )

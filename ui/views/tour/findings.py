@@ -19,7 +19,7 @@ from ui.views.handsets.run import paper_table, shown_runs
 
 _MOMENT_WAYS = {
     "equal": replace(LOOKS["equal"], label="Every moment counts the same"),
-    "equal" + LESS_PRIOR: Look("The same, less the customer's usual score", OTHER_COLOURS[4]),
+    "equal" + LESS_PRIOR: Look("The same, less a baseline for each customer", OTHER_COLOURS[4]),
     "zero-sum": replace(LOOKS["zero-sum"], label="Decisive moments count more"),
     "sorted": replace(LOOKS["sorted"], label="The same, after sorting them"),
     MAP: Look("No sorting, but a better voice model", OTHER_COLOURS[0]),

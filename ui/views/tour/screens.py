@@ -13,6 +13,7 @@ from fusion_core.reporting.templating import render
 from fusion_core.teaching.call_centre import Business, per_thousand, strictness_thresholds
 from fusion_core.teaching.contest import SINGLE
 from ui import navigation
+from ui.evidence import speech_of
 from ui.figures.ways import costs_picture, mistakes_picture
 from ui.live.chart import chart
 from ui.live.readout import readout
@@ -20,6 +21,7 @@ from ui.live.slider import main_slider, steps
 from ui.scores.source import default_scores, kinds_of_call
 from ui.scores.ways import contest_on
 from ui.text import MEASURED, badge
+from ui.views.handsets.run import shown_runs
 from ui.views.tour import findings, summary
 from ui.views.verify.examples import example_verdict
 from ui.widgets import controls, settings
@@ -106,8 +108,8 @@ def strictness() -> None:
 
 def moments() -> None:
     lead = (
-        "Some moments give a voice away, and most say little. These are other people, and their calls last "
-        "only seconds."
+        "Some moments give a voice away, and most say little. These bars are for other people, reading "
+        f"{speech_of(shown_runs()[0])}."
     )
     _finding(lead, findings.moments(), key="moments")
 
