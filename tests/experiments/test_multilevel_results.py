@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from itertools import groupby
 from pathlib import Path
 
 import pytest
@@ -16,7 +17,8 @@ from fusion_core.experiments.multilevel_results import (
     read_summary,
     variant_folders,
 )
-from fusion_core.shipped import DATA_FOLDER, RESULTS_VARIABLE
+from fusion_core.reporting.ratios import ratio_text
+from fusion_core.shipped import APP_FOLDER, DATA_FOLDER, RESULTS_VARIABLE
 from fusion_core.systems.levels.catalogue import SUBSYSTEMS
 
 SHIPPED = DATA_FOLDER / "multilevel"
@@ -37,6 +39,12 @@ def test_the_shipped_rows_cover_every_condition_and_rival():
     assert rows["Noisy calls, strict samples", "Global fusion"].value == pytest.approx(
         rates["global"] / min(rates[name] for name in SUBSYSTEMS)
     )
+
+
+def test_the_manual_gives_the_shipped_ratios():
+    manual = (APP_FOLDER / "docs" / "multilevel-experiment.md").read_text("utf-8")
+    for group, rows in groupby(payoff_rows(SHIPPED), lambda row: row.group):
+        assert " | ".join([group, *(ratio_text(row.ratio) for row in rows)]) in manual
 
 
 def test_the_papers_ratio():
