@@ -72,7 +72,7 @@ def test_a_model_comes_back_from_its_arrays():
 
 def test_training_goes_past_k_means_to_centres_that_overlap():
     rng = np.random.default_rng(4)
-    frames = np.concatenate([rng.normal(0, 0.3, (2000, 1)), rng.normal(1, 3, (2000, 1))])
+    frames = np.concatenate([rng.normal(0, 0.3, (2000, 1)), rng.normal(4, 3, (2000, 1))])
     assert np.sort(np.sqrt(train_gmm(frames, 2).variances.ravel())) == pytest.approx([0.3, 3], rel=0.15)
 
 

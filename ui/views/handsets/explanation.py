@@ -52,7 +52,9 @@ _READING = (
 _TABLE = Markup(
     '<div class="table-1 reasons"><table><thead><tr><th scope="row">{}</th>{}</tr></thead>{}</table></div>'
 )
-_STYLE = Markup("<style>.reasons.table-1 tr > :last-child { width: auto; text-align: right; }</style>")
+_STYLE = Markup(
+    "<style>.reasons.table-1 tr > :not([colspan]):last-child { width: auto; text-align: right; }</style>"
+)
 
 
 def measurements(runs: list[SortedRun]) -> None:
@@ -61,8 +63,8 @@ def measurements(runs: list[SortedRun]) -> None:
         return Markup('<tr><th scope="row">{}</th>{}</tr>').format(label, cells)
 
     groups = (
-        Markup('<tbody><tr><th scope="rowgroup">{}</th><td colspan="{}"></td></tr>{}</tbody>').format(
-            question, len(runs), Markup().join(row(*each) for each in rows.items())
+        Markup('<tbody><tr><th scope="rowgroup" colspan="{}">{}</th></tr>{}</tbody>').format(
+            len(runs) + 1, question, Markup().join(row(*each) for each in rows.items())
         )
         for question, rows in _ROWS.items()
     )

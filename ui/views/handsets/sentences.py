@@ -22,7 +22,8 @@ RIVALS = (
     "Each row is sorted fusion's equal error rate over a rival's, on the same trials through ten simulated "
     "handsets, with its 95% interval and at the priors from enrolment. The *UBM* is the model of people in "
     "general. *Z-norm* rescales each client's scores by those that other people's speech gets against them. "
-    "A *MAP* client model is adapted from the UBM, where the paper fits one to the client's speech alone."
+    "A *MAP* client model is adapted from the UBM, where the paper fits one to the client's speech alone. "
+    "The conditions were chosen after first results, so these are not blind tests."
 )
 _SHIPPED_CORPORA = {
     "speechocean762": "the replication: like the paper's speech, short read sentences from one sitting.",
