@@ -1,6 +1,7 @@
-"""Each part of the core imports only from the parts before it, and never from the app's libraries."""
+"""Each part of the core imports only from the parts that the manual lists before it."""
 
 import ast
+import re
 from pathlib import Path
 
 import pytest
@@ -8,33 +9,16 @@ import pytest
 import fusion_core
 
 CORE = Path(fusion_core.__file__).parent
+MANUAL = (CORE.parent / "docs" / "architecture.md").read_text("utf-8")
+LISTED = re.findall(r"^\| (.+?) \|", MANUAL.split("| In `fusion_core/`")[1].split("\n\n")[0], re.M)
 ORDER = [
-    *(
-        "errors",
-        "arrays",
-        "threads",
-        "settings",
-        "shipped",
-        "examples",
-        "models",
-        "audio",
-        "systems",
-        "scores",
-        "metrics",
-    ),
-    *(
-        "fusion",
-        "evaluation",
-        "teaching",
-        "verdict",
-        "reporting",
-        "trained",
-        "assessment",
-        "verification",
-        "experiments",
-        "commands",
-        "cli",
-    ),
+    "errors",
+    "arrays",
+    "threads",
+    "settings",
+    "shipped",
+    "examples",
+    *re.findall(r"`(\w+)", str(LISTED)),
 ]
 
 

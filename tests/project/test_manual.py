@@ -1,7 +1,6 @@
 """The manual's examples run, and its names and links lead somewhere."""
 
 import doctest
-import json
 import os
 import pkgutil
 import re
@@ -13,13 +12,15 @@ from urllib.parse import parse_qs
 import pytest
 
 import fusion_core
-from fusion_core.evaluation.level_tables import ALL_PER_LEVEL, best_individual, paper_tables
-from fusion_core.experiments.sorted_results import load_run
+from fusion_core.experiments.multilevel_results import paper_ratio, payoff_rows
+from fusion_core.experiments.sorted_results import SHIPPED_RUNS, load_run
+from fusion_core.reporting.ratios import ratio_text
+from fusion_core.reporting.sorted_run import sorting_rows
 
 ROOT = Path(__file__).parents[2]
 PAGES = {
     str(path.relative_to(ROOT)): path.read_text("utf-8")
-    for path in [ROOT / "README.md", ROOT / "data/README.md", *sorted(ROOT.glob("docs/*.md"))]
+    for path in [*sorted(ROOT.glob("*.md")), ROOT / "data/README.md", *sorted(ROOT.glob("docs/*.md"))]
 }
 APP_LINKS = sorted(set(re.findall(r"\(http://localhost:8501/(\w+)\?(.+?)\)", "".join(PAGES.values()))))
 
@@ -68,19 +69,24 @@ def test_every_setting_in_a_prepared_link_takes_effect(shown, page, query):
         assert shown(page, {other: link[other] for other in link if other != key}) != whole, key
 
 
-def test_the_readmes_headline_figures_are_the_shipped_ones():
-    run, paper = load_run(), paper_tables()["ALL5"]
-    all5 = json.loads((ROOT / "data/multilevel/summary.json").read_text("utf-8"))["conditions"]["all5"]
-    gain = next(each for each in all5["comparisons"][-1]["gains"] if each["name"] == "adapted")
-    ratios = (
-        run.ratio("sorted", "equal"),
-        run.ratio("best", "equal"),
-        [gain[f"ratio{end}"] for end in ("", "_low", "_high")],
-    )
-    for figure in (
-        *("{:.2f} ({:.2f} to {:.2f})".format(*ratio) for ratio in ratios),
-        f"({run.eer('equal').value:.1%})",
-        f"({all5['eer'][gain['baseline']]:.2%})",
-        f"| {paper[ALL_PER_LEVEL, '1234']['adapted'] / best_individual(paper):.2f} |",
-    ):
-        assert figure in PAGES["README.md"]
+def test_the_readmes_tables_are_the_rows_of_the_shipped_runs():
+    rows = [*sorting_rows(map(load_run, SHIPPED_RUNS)), *payoff_rows(ROOT / "data/multilevel")]
+    shown = []
+    for table in re.findall(r"(?:^\|.*\n)+", PAGES["README.md"], re.M):
+        heading, _, *lines = ([cell.strip() for cell in line.split("|")[1:-1]] for line in table.splitlines())
+        cells = ((line[0], *pair) for line in lines for pair in zip(heading[1:], line[1:], strict=True))
+        shown += [({row, column}, cell) for row, column, cell in cells if re.match(r"\d\.\d\d \(", cell)]
+    assert len(shown) == len(rows)
+    for row in rows:
+        assert ({row.group, row.label}, ratio_text(row.ratio)) in shown
+    assert f"reports {paper_ratio():.2f}" in PAGES["README.md"]
+
+
+@pytest.mark.parametrize(
+    ("opening", "page"),
+    [("**Against cloned voices", "docs/spoofs.md"), ("**The live verdict", "docs/verify.md")],
+)
+def test_the_readmes_other_figures_are_the_manuals(opening, page):
+    paragraph = PAGES["README.md"].split(opening)[1].split("\n\n")[0]
+    figures = re.findall(r"[\d.]+%|\d+ of [\d,]+", paragraph)
+    assert figures and all(figure in PAGES[page] for figure in figures)
