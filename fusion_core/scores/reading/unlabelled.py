@@ -242,6 +242,7 @@ def _joined(files: Sequence[_OpenFile], names: Sequence[Sequence[str]], wanted: 
     for batch in batches:
         joined = _with_scores_of(joined, batch)
         del batch
+        pa.default_memory_pool().release_unused()
     if len(files) == 1 and "system" in files[0].layout.roles:
         order = np.argsort(joined.rows.lines)
         return Batch(joined.cells.take(order), joined.rows.take(order))

@@ -23,7 +23,7 @@ _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252", "lati
 _GZIP, _ZIP = b"\x1f\x8b", b"PK\x03\x04"
 # Headers, titles and empty rows are lines but not trials.
 _SPARE_LINES = 1000
-PIECE_BYTES = limits.MAX_LINE_BYTES
+PIECE_BYTES = 2 * limits.MEGABYTE
 
 
 def source_name(source: Source) -> str:
@@ -66,14 +66,16 @@ def _cut(stream: io.BufferedIOBase, name: str) -> Iterator[bytes]:
     while len(more := stream.read(PIECE_BYTES)) == PIECE_BYTES:
         data = rest + more
         end = data.rfind(b"\n") + 1 or data.rfind(b"\r") + 1
-        if not end:
+        if len(data) - end > limits.MAX_LINE_BYTES:
             raise _long_line(name)
         piece = data[:end]
         if count_lines(piece, ord('"')) % 2:
             # That line end is inside a quoted cell.
             piece = piece[: piece.rfind(b"\n", 0, piece.rfind(b'"')) + 1 or end]
-        yield piece
         rest = data[len(piece) :]
+        del data, more
+        if piece:
+            yield piece
     yield rest + more
 
 
