@@ -8,6 +8,7 @@ import pytest
 
 from fusion_core.errors import InputError
 from fusion_core.evaluation.auto_training import train_auto
+from fusion_core.evaluation.defence_training import train_defence
 from fusion_core.evaluation.protocol import split_with_spoofs
 from fusion_core.evaluation.spoofs import OTHER_ATTACKS, _Samples, compare_spoofs
 from fusion_core.evaluation.tables import Tables
@@ -171,3 +172,20 @@ def test_a_fusion_has_to_beat_a_reversed_system_put_right(found):
     assert [each.label for each in again.systems if each.is_reversed] == ["detector (sign reversed)"]
     for name in ("detector", "auto_global"):
         assert again.results[name].rates.sasv_eer == pytest.approx(found.results[name].rates.sasv_eer)
+
+
+def test_detectors_that_miss_held_out_attacks_are_trusted_less():
+    trials = spoofed_trials(each=60)
+    # Each of two detectors sees one attack and is blind to the other.
+    spoofs = trials.spoofs.take(trials.spoofs.ids["attack"] != "A2")
+    is_first, rng = np.asarray(spoofs.ids["attack"] == "A1"), np.random.default_rng(0)
+    seen = rng.normal(size=(len(spoofs), 2)) - 5 * np.column_stack([is_first, ~is_first])
+    trials = replace(trials, scores=rng.normal(size=trials.scores.shape))
+    named, unnamed = (
+        train_defence(
+            replace(trials, spoofs=replace(spoofs, scores=seen, ids=ids)), PAPER_SETTINGS
+        ).detector.weights
+        for ids in (spoofs.ids, {role: spoofs.ids[role] for role in trials.ids})
+    )
+    assert (named > 0).all()
+    assert (named < 0.8 * unnamed).all()
