@@ -240,6 +240,8 @@ def _joined(files: Sequence[_OpenFile], names: Sequence[Sequence[str]], wanted: 
     )
     joined = next(batches)
     for batch in batches:
+        # Arrow would keep what it took to tell the ids apart.
+        pa.default_memory_pool().release_unused()
         joined = _with_scores_of(joined, batch)
         del batch
         pa.default_memory_pool().release_unused()
