@@ -50,7 +50,7 @@ def keep_private() -> None:
     # An upload of over 1 MB would pass through a temporary file.
     MultiPartParser.spool_max_size = sys.maxsize
     # Streamlit would ask other hosts for this machine's addresses, to judge a request from another site.
-    net_util.get_internal_ip = net_util.get_external_ip = lambda: None
+    net_util.get_internal_ip = net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 
 
 def _address_flags(address: str | None, names: list[str]) -> list[str]:
