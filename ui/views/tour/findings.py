@@ -84,7 +84,7 @@ def persons() -> Finding:
     calls, paper = kinds_of_call()[0], paper_tables()["ALL5"]
     changes = [
         adapting(f"On {calls} calls, fusing and adapting", calls),
-        adapting("Once the best system is adapted, adding the other six", calls, rival=SINGLE_ADAPTED),
+        adapting("Adding six systems to the adapted one, as the paper does,", calls, rival=SINGLE_ADAPTED),
         adapting("Adding them by our own method", calls, way="auto", rival=SINGLE_ADAPTED),
     ]
     contest = contest_on(default_scores(calls))

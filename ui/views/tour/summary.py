@@ -19,7 +19,8 @@ from ui.views.tour import findings
 
 def months(business: Business) -> dict[str, Month]:
     """By each way's name on screen."""
-    return {WAYS[way].label: month for way, month in contest_on(default_scores()).months(business).items()}
+    by_way = contest_on(default_scores()).months(business)
+    return {look.label: by_way[way] for way, look in WAYS.items()}
 
 
 def cost_sentence(by_label: Mapping[str, Month]) -> Markup:
