@@ -1,12 +1,14 @@
 """`train` and `apply`, file to file, beside pandas and scikit-learn: `python -m benchmarks.fusion`.
 
-Each side is a whole process, imports and all. Times are of the processor, so a busy machine matters little.
+Each side is a whole process, imports and all. A busy machine matters little to the processor's time, and
+only an idle one shows the elapsed time, in which `apply` gains from a second core.
 """
 
 import os
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
@@ -56,21 +58,27 @@ def write_trials(
     csv.write_csv(table, path, csv.WriteOptions(quoting_style="none"))
 
 
-def run(*words: object) -> tuple[float, float]:
-    """A Python process's seconds of processor time, and its peak memory in megabytes."""
+def run(*words: object) -> tuple[float, float, float]:
+    """A Python process's seconds of processor time, its peak memory in megabytes, and its seconds elapsed."""
     # A child starts with its parent's peak on record, so a small parent has to stand between.
     parent = (
         "import resource, subprocess, sys; subprocess.check_output(sys.argv[1:]);"
         "used = resource.getrusage(resource.RUSAGE_CHILDREN); print(used[0] + used[1], used.ru_maxrss)"
     )
     command = [sys.executable, "-c", parent, sys.executable, *map(str, words)]
+    start = time.perf_counter()
     seconds, peak = subprocess.check_output(command, env=os.environ | {"OMP_NUM_THREADS": "1"}).split()
-    return float(seconds), float(peak) / (2**20 if sys.platform == "darwin" else 2**10)
+    return (
+        float(seconds),
+        float(peak) / (2**20 if sys.platform == "darwin" else 2**10),
+        time.perf_counter() - start,
+    )
 
 
-def race(what: str, words: list[object], peer: tuple[float, float], peer_name: str) -> None:
-    seconds, peak = run("-m", "fusion_core.cli", *words)
+def race(what: str, words: list[object], peer: tuple[float, float, float], peer_name: str) -> None:
+    seconds, peak, elapsed = run("-m", "fusion_core.cli", *words)
     compare(f"{what} ({peak:.0f} MB, against {peer[1]:.0f})", ours=seconds, peer=peer[0], peer_name=peer_name)
+    compare("  elapsed", ours=elapsed, peer=peer[2], peer_name=peer_name)
 
 
 def main(folder: Path) -> None:

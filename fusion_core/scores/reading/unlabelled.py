@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
-from fusion_core.arrays import Floats, Integers
+from fusion_core.arrays import Integers
 from fusion_core.errors import InputError
 from fusion_core.scores.reading import limits
 from fusion_core.scores.reading.cells import Table, read_table_pieces
@@ -271,10 +273,10 @@ def _with_scores_of(left: Batch, right: Batch) -> Batch:
             if (same := _same_role(role, theirs.ids))
         }
 
-    def longer(column: Floats | Integers, blank: float = np.nan) -> Floats:
+    def longer(column: NDArray[Any], blank: float = np.nan) -> NDArray[Any]:
         return np.append(column, np.full(len(extra), blank, column.dtype))
 
-    def moved(column: Floats | Integers, blank: float = np.nan) -> Floats:
+    def moved(column: NDArray[Any], blank: float = np.nan) -> NDArray[Any]:
         return np.append(column, np.array(blank, column.dtype))[places]
 
     labels = None if ours.labels is None else longer(ours.labels, UNLABELLED)
