@@ -35,7 +35,7 @@ def test_real_scores_give_the_commands_figures_and_every_chart_follows_the_held_
     before = viewer.traces("det")[-2]["y"]
 
     viewer.hold("Relevance factor", 1)
-    assert "At r = ∞" in viewer.settle().readout("sentence")
+    assert "at r = ∞" in viewer.settle().readout("sentence")
     assert "r=" not in viewer.page.url
     *_, crowd, adapted, _ = viewer.traces("det")
     assert adapted["y"] == crowd["y"] != before
