@@ -50,11 +50,10 @@ def found() -> list[str]:
     rivals = Markup(" One system adapted got {}, and our own method <b>{}</b>.").format(
         *(per_thousand(contest.eer(way)) for way in (SINGLE_ADAPTED, "auto"))
     )
-    *first, last = (
-        *(change.sentence for change in moments.changes[: len(shown_runs())]),
-        persons.changes[0].sentence + rivals,
-        *(findings.adapting(f"On {calls} calls, it", calls).sentence for calls in other_calls),
-    )
+    measured = [change.sentence for change in moments.changes[: len(shown_runs())]]
+    measured.append(persons.changes[0].sentence + rivals)
+    measured += [findings.adapting(f"On {calls} calls, it", calls).sentence for calls in other_calls]
+    *first, last = measured
     reported = Markup("On their own calls, the two papers went from {} to {}, and from {} to {}. {}")
     counts = map(per_thousand, (*moments.reported, *persons.reported))
     return [*first, last + " " + badge(MEASURED), reported.format(*counts, badge(PAPER))]
