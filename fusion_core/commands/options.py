@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fusion_core.errors import InputError
+from fusion_core.reporting.printing import printable
 from fusion_core.settings import PAPER_SETTINGS
 
 if TYPE_CHECKING:
@@ -104,8 +105,6 @@ def advised() -> Iterator[None]:
 
 def printable_lines(lines: Iterable[str]) -> str:
     """Text in which users' names cannot steer the terminal."""
-    from fusion_core.reporting.terminal import printable
-
     return "\n".join(map(printable, lines))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from fusion_core.evaluation.utterances import UtteranceStudy
 from fusion_core.reporting.answer import Assessment
 from fusion_core.reporting.groups import group_findings, group_table
+from fusion_core.reporting.printing import printable
 from fusion_core.reporting.remarks import describe_gain
 from fusion_core.reporting.scoreboard import describe_settings, describe_trials, scoreboard
 from fusion_core.reporting.spoofs import spoof_notes, spoof_tables
@@ -41,11 +42,6 @@ def utterance_text(study: UtteranceStudy, data: Sequence[str]) -> str:
     ]
     lines += ["", *(f"Note: {note}" for note in utterance_notes(study))]
     return "\n".join(map(printable, lines))
-
-
-def printable(line: str) -> str:
-    """A line in which users' names cannot steer the terminal."""
-    return "".join(letter if letter.isprintable() else "?" for letter in line)
 
 
 def _answer(headline: str, details: Sequence[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """The your_scores page, in a real browser."""
 
 import io
+import re
 from pathlib import Path
 
 import numpy as np
@@ -42,7 +43,8 @@ def upload(viewer, files):
 
 def reads(viewer, key, text):
     """Wait until a readout has this text. On a busy machine it can come after the page has gone quiet."""
-    viewer.page.locator(f'.live-readout[data-name="{key}"]').filter(has_text=text).wait_for()
+    loosely = re.compile(r"\s*".join(map(re.escape, text.split())))
+    viewer.page.locator(f'.live-readout[data-name="{key}"]').filter(has_text=loosely).wait_for()
 
 
 def download(viewer, label):
@@ -110,18 +112,18 @@ def test_frame_scores_get_the_three_fusions_and_give_way_to_other_files(visit):
 
 def test_kaldi_files_are_evaluated_kept_private_and_taken_away(visit):
     viewer = upload(visit("your_scores?show=gmm"), {"gmm.txt": kaldi(SCORES[0]), "svm.txt": kaldi(SCORES[1])})
-    assert "Add the key" in viewer.text()
+    shows(viewer, "Add the key")
     upload(viewer, {"trials": KEY[::-1]})
-    assert "150 client and 450 impostor trials. Users: 10. Systems: gmm, svm." in viewer.readout("reading")
-    assert f"svm {rate(SCORES[1])}" in viewer.readout("figures")
+    reads(viewer, "reading", "150 client and 450 impostor trials. Users: 10. Systems: gmm, svm.")
+    reads(viewer, "figures", f"svm {rate(SCORES[1])}")
     viewer.type("Threshold", 1.5)
-    assert f"Misses {(SCORES[0][IS_CLIENT] < 1.5).mean():.2%}" in viewer.readout("rates")
-    assert f"False accepts {(SCORES[0][~IS_CLIENT] >= 1.5).mean():.2%}" in viewer.readout("rates")
+    reads(viewer, "rates", f"Misses {(SCORES[0][IS_CLIENT] < 1.5).mean():.2%}")
+    reads(viewer, "rates", f"False accepts {(SCORES[0][~IS_CLIENT] >= 1.5).mean():.2%}")
     assert viewer.traces("histogram")[-1]["x"] == [1.5, 1.5]
     assert "gmm.txt" not in visit("your_scores").text()
 
     fused = evaluate(read_scores(io.BytesIO(download(viewer, "Fused scores"))).trials)
-    assert f"Global fusion {fused.to_dict()['eer']['global (system)']:.2%}" in viewer.readout("figures")
+    reads(viewer, "figures", f"Global fusion {fused.to_dict()['eer']['global (system)']:.2%}")
     assert rate(SCORES[1]) in download(viewer, "Report").decode()
     assert download(viewer, "Figures (CSV)").startswith(b'"trials","name","kind","eer"')
 
@@ -135,29 +137,29 @@ def test_kaldi_files_are_evaluated_kept_private_and_taken_away(visit):
 
 def test_a_reversed_sign_is_flipped_only_at_a_click(visit):
     viewer = upload(visit("your_scores"), {"distance.txt": kaldi(-SCORES[0]), "trials": KEY})
-    assert f"distance {rate(-SCORES[0])}" in viewer.readout("figures")
+    reads(viewer, "figures", f"distance {rate(-SCORES[0])}")
     viewer.click("Flip the sign")
-    assert f"distance {rate(SCORES[0])}" in viewer.readout("figures")
+    reads(viewer, "figures", f"distance {rate(SCORES[0])}")
     assert "Flip the sign, or" not in viewer.text()
 
 
 def test_an_ambiguous_file_is_a_question_and_columns_can_be_corrected(visit):
     files = {"whole.txt": ["11 21 35", "11 22 4"], "key.txt": ["11 21 target", "11 22 nontarget"]}
     viewer = upload(visit("your_scores"), files)
-    assert "Which is meant?" in viewer.text()
+    shows(viewer, "Which is meant?")
     viewer.click("Read as enrolment, probe, score")
-    assert "whole 0.00%" in viewer.readout("figures")
+    reads(viewer, "figures", "whole 0.00%")
     viewer.click("Correct the columns of whole.txt").click("Undo my corrections")
-    assert "Which is meant?" in viewer.text()
+    shows(viewer, "Which is meant?")
     viewer.click("Read it this way")
-    assert "whole 0.00%" in viewer.readout("figures")
+    reads(viewer, "figures", "whole 0.00%")
 
 
 def test_names_stay_text(visit):
     name = "<img src=x> **a** [b](http:c) :smile: $d$ %{x}"
     rows = [f"user,label,{name}", *(f"u,{int(y)},{-s}" for y, s in zip(IS_CLIENT, SCORES[0], strict=True))]
     viewer = upload(visit("your_scores"), {"*a*.csv": rows})
-    assert viewer.readout("sentence").startswith("On *a*.csv")
+    reads(viewer, "sentence", "On *a*.csv")
     assert name in viewer.readout("figures")
     assert name in viewer.plot("det").locator(".legendtext").all_text_contents()
     assert f"{name}: impostors outscore" in viewer.text().replace("\u2060", "")

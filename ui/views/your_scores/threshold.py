@@ -37,6 +37,8 @@ _LOWEST_RATE = 0.0001
 # A legend of every result goes under the plot and adds to the chart's height, until it must scroll.
 _LEGEND_BELOW = {"yref": "container", "y": 0, "yanchor": "bottom"}
 _LEGEND_ROW, _MOST_LEGEND_ROWS = 19, 18
+# So many curves need a taller plot too.
+_ROWS_FOR_DETAIL = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +85,8 @@ def _keep_to_its_scale(result: Result) -> None:
     chosen_for = settings.text("scale") or st.session_state.get("threshold_scale", {}).get(chosen)
     is_link_to_others = not settings.store().changed and settings.text("show") not in (None, result.name)
     if chosen_for not in (None, scale) or (chosen and not chosen_for and is_link_to_others):
-        settings.update({"threshold": None, "scale": None})
+        # The link's system goes too if it is not here, or it would count against the next threshold.
+        settings.update({"threshold": None, "scale": None} | ({"show": None} if is_link_to_others else {}))
     elif settings.store().changed:
         settings.update({"scale": scale if chosen else None})
     st.session_state.threshold_scale = {settings.text("threshold"): scale}
@@ -180,5 +183,5 @@ def det_chart(
         **({"legend": _LEGEND_BELOW} if everything else {}),
     )
     picture = Picture(figure, "DET curves: lower left is better", MEASURED, operating_point)
-    rows = min(len(drawn), _MOST_LEGEND_ROWS) if everything else 0
+    rows = min(len(drawn), _MOST_LEGEND_ROWS) + _ROWS_FOR_DETAIL if everything else 0
     chart(picture, key="det", height=height + rows * _LEGEND_ROW, sweep=threshold.sweep)
