@@ -64,7 +64,9 @@ def test_a_threshold_stays_with_the_scores_that_it_was_chosen_for(visit):
     viewer.type("Threshold", 0.75).page.wait_for_url(lambda url: "threshold=0.75" in url)
     assert not is_at(viewer.open(viewer.page.url.rpartition("/")[2]), 0.75)
     assert not is_at(viewer.open("your_scores?show=a&threshold=0.75"), 0.75)
-    says(viewer.type("Threshold", 0.75), "of 0.75,")
+    # The scores that the page opens on may have any scale, so type a value close to where it stands.
+    near = round(float(viewer.page.get_by_label("Exact value of threshold").input_value()) - 0.05, 1)
+    says(viewer.type("Threshold", near), f"of {near:g},".replace("-", "−"))
 
 
 def test_long_names_leave_the_charts_their_room(visit):

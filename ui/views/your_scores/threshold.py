@@ -85,8 +85,7 @@ def _keep_to_its_scale(result: Result) -> None:
     chosen_for = settings.text("scale") or st.session_state.get("threshold_scale", {}).get(chosen)
     is_link_to_others = not settings.store().changed and settings.text("show") not in (None, result.name)
     if chosen_for not in (None, scale) or (chosen and not chosen_for and is_link_to_others):
-        # The link's system goes too if it is not here, or it would count against the next threshold.
-        settings.update({"threshold": None, "scale": None} | ({"show": None} if is_link_to_others else {}))
+        settings.update({"threshold": None, "scale": None})
     elif settings.store().changed:
         settings.update({"scale": scale if chosen else None})
     st.session_state.threshold_scale = {settings.text("threshold"): scale}
