@@ -145,6 +145,10 @@ class Viewer:
     def readout(self, key: str) -> str:
         return " ".join(self.page.locator(f'.live-readout[data-name="{key}"]').inner_text().split())
 
+    def wait_to_read(self, key: str, text: str) -> None:
+        """Fails unless the readout comes to hold this text."""
+        self.page.locator(f'.live-readout[data-name="{key}"]').filter(has_text=text).wait_for()
+
     def plot(self, key: str) -> "Locator":
         return self.page.locator(f'.live-chart[data-name="{key}"] .plot')
 

@@ -14,7 +14,7 @@ from av.container import InputContainer
 
 from fusion_core.arrays import Floats
 from fusion_core.audio.channels import channel_levels, hold_different_speech, mixed
-from fusion_core.audio.samples import resample, seconds, with_peak
+from fusion_core.audio.samples import resample, seconds, uninterrupted, with_peak
 from fusion_core.errors import InputError
 
 Source = str | os.PathLike[str] | IO[bytes] | bytes
@@ -58,15 +58,7 @@ def read_recording(source: Source, *, name: str | None = None, channel: int | No
     `channel`, counted from 1, picks one instead. A mono recording is read whatever it says.
     """
     name = name or recording_name(source)
-    with _opened(source, name) as container:
-        # The rate or the channels can change midway, as in two MP3 files joined end to end.
-        stretches = groupby(
-            _frames(container, name), lambda frame: (frame.sample_rate, frame.format.name, frame.layout.name)
-        )
-        parts = (
-            resample(_mono_blocks(frames, name, channel), rate=rate) for (rate, _, _), frames in stretches
-        )
-        samples = np.concatenate([np.empty(0, np.float32), *parts])
+    samples = uninterrupted(lambda: _decoded(source, name, channel))
     if seconds(samples) < MIN_SECONDS:
         raise InputError(
             f"{name} is too short: it holds {seconds(samples):.2f} s of sound. Record a whole sentence."
@@ -88,6 +80,18 @@ def recording_name(source: Source) -> str:
     """What to call a recording in a message: its file name, if it has one."""
     path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
     return Path(path).name if isinstance(path, str | os.PathLike) else "The recording"
+
+
+def _decoded(source: Source, name: str, channel: int | None) -> Floats:
+    with _opened(source, name) as container:
+        # The rate or the channels can change midway, as in two MP3 files joined end to end.
+        stretches = groupby(
+            _frames(container, name), lambda frame: (frame.sample_rate, frame.format.name, frame.layout.name)
+        )
+        parts = (
+            resample(_mono_blocks(frames, name, channel), rate=rate) for (rate, _, _), frames in stretches
+        )
+        return np.concatenate([np.empty(0, np.float32), *parts])
 
 
 @contextmanager

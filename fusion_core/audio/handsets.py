@@ -5,7 +5,6 @@ a tilt and a few resonances each, with the uneven saturation of a carbon button 
 """
 
 import io
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +12,7 @@ import scipy.fft
 import soundfile
 
 from fusion_core.arrays import Floats
-from fusion_core.audio.samples import RATE, resample, with_peak
+from fusion_core.audio.samples import RATE, resample, uninterrupted, with_peak
 from fusion_core.errors import InputError
 
 _GSM_RATE = 8000
@@ -91,9 +90,7 @@ def through_handset(samples: Floats, handset: Handset, *, seed: int | np.random.
 def through_gsm(samples: Floats) -> Floats:
     """Speech encoded and decoded by the GSM 06.10 full-rate codec, at the same rate and length."""
     narrow = with_peak(resample([samples], rate=RATE, new_rate=_GSM_RATE))
-    # soundfile's callbacks would swallow Ctrl-C and give altered audio. Only the main thread is interrupted.
-    with ThreadPoolExecutor(1) as aside:
-        decoded = aside.submit(_gsm_round_trip, narrow).result()
+    decoded = uninterrupted(lambda: _gsm_round_trip(narrow))
     # The codec pads to whole frames; the extra sample covers an odd length.
     return resample([np.append(decoded, np.float32(0))], rate=_GSM_RATE)[: len(samples)]
 

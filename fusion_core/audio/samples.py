@@ -2,7 +2,8 @@
 
 import io
 import wave
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import chain
 
@@ -12,6 +13,15 @@ import numpy as np
 from fusion_core.arrays import Floats
 
 RATE = 16_000
+
+
+def uninterrupted(work: Callable[[], Floats]) -> Floats:
+    """Do a codec's work on another thread, so that Ctrl-C reaches the caller and never the codec.
+
+    soundfile and PyAV can both swallow the interrupt, and soundfile then gives altered audio.
+    """
+    with ThreadPoolExecutor(1) as aside:
+        return aside.submit(work).result()
 
 
 def seconds(samples: Floats) -> float:

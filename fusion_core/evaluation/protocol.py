@@ -204,7 +204,7 @@ def split_with_spoofs(tables: Tables) -> Iterator[tuple[Trials, Booleans]]:
         fold_of_user = np.full(len(user.categories), -1, dtype=np.int8)
         fold_of_user[dealt] = np.arange(len(dealt)) % FOLDS
         source_users = source.pooled().ids["user"].set_categories(user.categories).codes
-        folds, source_folds = fold_of_user[user.codes], np.append(fold_of_user, -1)[source_users]
+        folds, source_folds = fold_of_user[user.codes], np.append(fold_of_user, np.int8(-1))[source_users]
     real = replace(source, spoofs=None)
     for fold in np.flatnonzero(np.bincount(folds)):
         rows, spoof_rows = np.split(source_folds != fold, [len(source)])

@@ -27,6 +27,11 @@ class LinearRule:
     def __call__(self, scores: Floats) -> Floats:
         return scores @ self.weights + self.offset
 
+    def of_raw(self, centre: Floats, scale: Floats | float) -> "LinearRule":
+        """This rule of `(scores - centre) * scale`, as a rule of the scores themselves."""
+        weights = self.weights * scale
+        return LinearRule(weights, float(self.offset - weights @ centre))
+
 
 def fit_normalised_sum(scores: Floats) -> LinearRule:
     """The plain sum, after each system is scaled to zero mean and unit variance on (N, R) scores."""
@@ -37,12 +42,19 @@ def fit_normalised_sum(scores: Floats) -> LinearRule:
 
 def fit_logistic(scores: Floats, is_client: Booleans, *, penalty: float = LOGISTIC_PENALTY) -> LinearRule:
     """Logistic regression on (N, R) scores, with the classes weighted equally: a log-likelihood ratio."""
+    scale, centre = fit_normalised_sum(scores).weights, scores.mean(axis=0)
+    return balanced_logistic((scores - centre) * scale, is_client, penalty=penalty).of_raw(centre, scale)
+
+
+def balanced_logistic(terms: Floats, is_client: Booleans, *, penalty: float) -> LinearRule:
+    """Logistic regression on (N, R) terms as they are, with a ridge penalty against 1 for each trial."""
     from sklearn.linear_model import LogisticRegression  # It takes a second to import.
 
-    scale, centre = fit_normalised_sum(scores).weights, scores.mean(axis=0)
-    model = LogisticRegression(C=1 / penalty, class_weight="balanced", solver="newton-cholesky", tol=1e-6)
-    weights = model.fit((scores - centre) * scale, is_client).coef_[0] * scale
-    return LinearRule(weights, float(model.intercept_[0] - weights @ centre))
+    # The penalty goes into the trials' weights, because its own parameter's name differs between versions.
+    class_weights = len(is_client) / (2 * penalty * np.bincount(is_client))
+    model = LogisticRegression(solver="newton-cholesky", tol=1e-6)
+    model.fit(terms, is_client, sample_weight=class_weights[is_client.astype(int)])
+    return LinearRule(model.coef_[0], float(model.intercept_[0]))
 
 
 def normalise_for_user(scores: Floats, impostor: Gaussian, crowd: ScoreModel) -> Floats:

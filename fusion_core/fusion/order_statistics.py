@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fusion_core.arrays import Booleans, Floats
+from fusion_core.fusion.baselines import balanced_logistic
 
 BANDS = 20
 # Neighbouring bands say nearly the same, so without a firm penalty their weights swing against each other.
@@ -27,15 +28,10 @@ class BandFusion:
 
 def learn_band_fusion(means: Floats, is_client: Booleans) -> BandFusion:
     """Logistic regression on (N, BANDS) trials, with the classes equally likely and no regard to units."""
-    from sklearn.linear_model import LogisticRegression
-
-    centre, scale = means.mean(axis=0), means.mean(axis=1).std()
-    model = LogisticRegression(
-        C=1 / (_PENALTY * len(means)), class_weight="balanced", tol=1e-6, max_iter=1000
-    )
-    model.fit((means - centre) / scale, is_client)
-    weights = model.coef_[0] / scale
-    return BandFusion(weights, float(model.intercept_[0] - centre @ weights))
+    centre, scale = means.mean(axis=0), 1 / float(means.mean(axis=1).std())
+    rule = balanced_logistic((means - centre) * scale, is_client, penalty=_PENALTY * len(means))
+    rule = rule.of_raw(centre, scale)
+    return BandFusion(rule.weights, rule.offset)
 
 
 def band_means(streams: Floats) -> Floats:

@@ -89,7 +89,7 @@ class UserResampler:
             outsiders, more_times = _draw_people(int((as_user < 0).sum()), rng)
             # Trials that name no impostor fall in a last group, which every resample holds once.
             times_drawn = np.hstack([times_drawn, more_times, np.ones((RESAMPLES, 1), np.float32)])
-            voice_group = np.append(group[as_user], times_drawn.shape[1] - 1)
+            voice_group = np.concatenate([group[as_user], [times_drawn.shape[1] - 1]])
             voice_group[:-1][as_user < 0] = outsiders + group.max() + 1
             self._speaking = _Groups.of(impostors, voice_group[voice], times_drawn)
 

@@ -135,7 +135,7 @@ def _user_names(users: Any, count: int) -> pd.Categorical:
     names = pd.Categorical(
         [f"{v:.0f}" if isinstance(v, float) and v.is_integer() else str(v) for v in values]
     )
-    return pd.Categorical.from_codes(np.append(names.codes, -1)[codes], dtype=names.dtype)
+    return pd.Categorical.from_codes(np.append(names.codes, np.int8(-1))[codes], dtype=names.dtype)
 
 
 def _check_length(values: Any, count: int, what: str) -> None:

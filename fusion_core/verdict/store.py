@@ -65,7 +65,7 @@ def save_models(models: VerdictModels, folder: Path) -> None:
             for name in _SPACE_ARRAYS:
                 precision = np.float16 if name in _HALF_PRECISION else np.float32
                 arrays[f"{band}.{view}.{name}"] = getattr(space, name).astype(precision)
-    np.savez(folder / "voices.npz", allow_pickle=False, format_version=FORMAT_VERSION, **arrays)
+    np.savez(folder / "voices.npz", format_version=FORMAT_VERSION, **arrays)
 
 
 def load_models(folder: Path) -> VerdictModels:

@@ -59,7 +59,7 @@ def test_unknown_handset():
 
 
 INTERRUPTED = """
-import signal
+import signal, time
 import numpy as np
 from fusion_core.audio.decoding import read_recording
 from fusion_core.audio.handsets import through_gsm
@@ -72,7 +72,7 @@ for delay in np.linspace(0.001, 0.04, 40):
         signal.setitimer(signal.ITIMER_REAL, delay)
         while signal.getitimer(signal.ITIMER_REAL)[0]:
             wav_bytes(through_gsm(read_recording(ENROLMENT[0].path)))
-        signal.pthread_sigmask(signal.SIG_BLOCK, [])
+        time.sleep(1)
         print("swallowed")
     except KeyboardInterrupt:
         print("heard")

@@ -58,9 +58,9 @@ def test_everything_follows_the_held_thumb_and_the_link_follows_the_release(visi
 def test_other_sliders_move_the_picture_before_release(visit):
     viewer = visit("dispersion")
     viewer.hold("Prior variance", 1)
-    assert f"to {gap(0, prior_variance=5)}" in viewer.settle().readout("sentence")
+    viewer.wait_to_read("sentence", f"to {gap(0, prior_variance=5)}")
     viewer.release().hold("Prior score", 5 / 8)
-    assert f"to {gap(1, prior_variance=5)}" in viewer.settle().readout("sentence")
+    viewer.wait_to_read("sentence", f"to {gap(1, prior_variance=5)}")
 
 
 def test_after_a_long_wild_drag_the_page_and_the_link_agree_with_the_thumb(visit):
