@@ -33,7 +33,7 @@ from ui.widgets import settings
 
 _POSITIONS = 121
 _LONGEST_NAME = 48
-_LOWEST_RATE = 0.0001
+_LOWEST_RATE, _HIGHEST_RATE = 0.0001, 0.995
 # A legend of every result goes under the plot and adds to the chart's height, until it must scroll.
 _LEGEND_BELOW = {"yref": "container", "y": 0, "yanchor": "bottom"}
 _LEGEND_ROW, _MOST_LEGEND_ROWS = 19, 18
@@ -167,7 +167,8 @@ def det_chart(
     ]
 
     low, high = det_limits(each.eer.value for each in drawn.values())
-    # A strict operating point lets in very few, so the axes reach as low as the trials can show.
+    # A strict operating point lets in very few and may lock out most, so the axes make room for it.
+    high = _HIGHEST_RATE if shown.costs.min_cost > high else high
     limits = (min(low, _LOWEST_RATE) if comparison.impostor_trials * low > 1 else low), high
 
     def operating_point(index: int) -> Sequence[Trace]:
