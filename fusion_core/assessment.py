@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from fusion_core.evaluation.analyses.spoofs import compare_spoofs
 from fusion_core.evaluation.comparison import compare_methods
 from fusion_core.evaluation.protocol import Progress
-from fusion_core.evaluation.spoofs import compare_spoofs
 from fusion_core.evaluation.tables import Tables
-from fusion_core.reporting import remarks
-from fusion_core.reporting.answer import Assessment
+from fusion_core.reporting.wording import remarks
+from fusion_core.reporting.wording.answer import Assessment
 from fusion_core.scores.trials import Trials
 from fusion_core.settings import PAPER_SETTINGS, Settings
 from fusion_core.threads import one_thread

@@ -8,7 +8,7 @@ import numpy as np
 from fusion_core.audio.handsets import phone_line
 from fusion_core.errors import InputError
 from fusion_core.fusion.utterances import even_streams
-from fusion_core.reporting import verdict as wording
+from fusion_core.reporting.wording import verdict as wording
 from fusion_core.systems.gmm_ubm import ClientModel, centred_features
 from fusion_core.threads import one_thread
 from fusion_core.verdict.bands import TELEPHONE, WIDE, band_views, compare, hear, profiles

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from fusion_core.audio.handsets import HANDSETS
-from fusion_core.evaluation.sorted_run import AVERAGE, ONE_THRESHOLD, PER_SPEAKER
+from fusion_core.evaluation.analyses.sorted_run import AVERAGE, ONE_THRESHOLD, PER_SPEAKER
 from fusion_core.experiments.sorted_results import paper_ratio
-from fusion_core.reporting.sorted_run import MEASURE_WORDS, idea_rows, sorting_rows
+from fusion_core.reporting.wording.sorted_run import MEASURE_WORDS, idea_rows, sorting_rows
 from ui import navigation
 from ui.figures import prior_sweep
 from ui.figures.handsets import (

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from fusion_core.errors import InputError
+from fusion_core.evaluation.analyses.level_tables import INDIVIDUAL
 from fusion_core.evaluation.conditions import CONDITIONS
-from fusion_core.evaluation.level_tables import INDIVIDUAL
 from fusion_core.settings import PAPER_SETTINGS
 from fusion_core.teaching.zoo import ANIMAL_SHARE, user_zoo
 from ui import navigation

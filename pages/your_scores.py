@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from fusion_core.evaluation.recommendation import cheapest_threshold
+from fusion_core.evaluation.analyses.recommendation import cheapest_threshold
 from fusion_core.evaluation.results import Comparison
-from fusion_core.reporting.answer import Assessment
+from fusion_core.reporting.wording.answer import Assessment
 from fusion_core.scores.reading import limits
 from fusion_core.scores.reading.description import ReadingError
 from fusion_core.scores.writer import template

@@ -10,7 +10,7 @@ from fusion_core.experiments.runner import Runner
 from fusion_core.experiments.verdict.mixtures import run_mixtures
 from fusion_core.experiments.verdict.rates import client_scores, gate_rates, layout_rates, rates_by_condition
 from fusion_core.experiments.verdict.trials import AS_RECORDED, ONE_ROOM, run_trials
-from fusion_core.reporting.verdict import gate_table, layout_table, rates_table
+from fusion_core.reporting.wording.verdict import gate_table, layout_table, rates_table
 from fusion_core.verdict import store
 from tools.verdict_models import SEED, corpus_arguments
 

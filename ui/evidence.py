@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from fusion_core.evaluation.sorted_run import MAP, SORTED_MAP, SortedRun
+from fusion_core.evaluation.analyses.sorted_run import MAP, SORTED_MAP, SortedRun
 from fusion_core.experiments.multilevel_results import ratios_to_best_system, read_summary
 from fusion_core.metrics.intervals import WITHIN_NOISE, Interval, outcome
 from ui.glossary import explained

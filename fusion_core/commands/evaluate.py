@@ -91,9 +91,9 @@ def _evaluate_trials(args: argparse.Namespace, readings: "Readings", settings: S
 
 
 def _evaluate_frames(args: argparse.Namespace, tables: "FrameTables", settings: Settings) -> None:
-    from fusion_core.evaluation.utterances import compare_utterance_fusions
+    from fusion_core.evaluation.analyses.utterances import compare_utterance_fusions
     from fusion_core.reporting.terminal import utterance_text
-    from fusion_core.reporting.utterances import utterance_summary
+    from fusion_core.reporting.wording.utterances import utterance_summary
     from fusion_core.scores.writer import save_scores
 
     if unfit := [name for name in ("systems", "flip", "det", "calibration", "latex") if getattr(args, name)]:

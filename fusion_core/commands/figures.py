@@ -51,7 +51,7 @@ def contents(args: argparse.Namespace, evaluation: "Evaluation") -> dict[Path, b
     """What to write to each of those files."""
     from fusion_core.reporting.drawing import draw, format_of
     from fusion_core.reporting.publication import Selection, calibration_plot, det_plot, latex_table
-    from fusion_core.reporting.scoreboard import describe_trials
+    from fusion_core.reporting.wording.scoreboard import describe_trials
 
     names = list(evaluation.main.results)
     curves = dict(_name_and_label(text, names) for text in args.curve) if args.curve else None

@@ -12,10 +12,10 @@ import numpy as np
 
 from fusion_core.errors import InputError
 from fusion_core.evaluation import rules
-from fusion_core.evaluation.auto_training import train_auto
 from fusion_core.evaluation.draws import Sampler
 from fusion_core.evaluation.protocol import Fit, Rule, Training, each_class_evenly
 from fusion_core.evaluation.tables import Tables
+from fusion_core.evaluation.training.auto_training import train_auto
 from fusion_core.fusion.adapted import fit_global
 from fusion_core.fusion.baselines import fit_logistic, fit_normalised_sum, normalise_for_user
 from fusion_core.fusion.learned import UserVariation, learn_variation

@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from fusion_core.arrays import Floats
+from fusion_core.evaluation.analyses.spoof_results import SpoofComparison
 from fusion_core.evaluation.fused import FusedTrials
-from fusion_core.evaluation.spoof_results import SpoofComparison
 from fusion_core.metrics.costs import Costs
 from fusion_core.metrics.curves import DetCurve
 from fusion_core.metrics.intervals import WITHIN_NOISE, Estimate, outcome, ratio

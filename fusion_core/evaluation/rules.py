@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from fusion_core.arrays import Floats
-from fusion_core.evaluation.auto_training import SampleBank, read_calls
 from fusion_core.evaluation.protocol import Block
+from fusion_core.evaluation.training.auto_training import SampleBank, read_calls
 from fusion_core.fusion.adapted import Gaussian, ScoreModel, adapt, fused_score
 from fusion_core.fusion.auto import AutoRule
 from fusion_core.fusion.baselines import LinearRule, normalise_for_user

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from fusion_core.arrays import Booleans, Floats
+from fusion_core.evaluation.analyses.spoofs import fuse_spoofs, measure_spoofs, three_classes, trained_fusions
 from fusion_core.evaluation.protocol import Block
-from fusion_core.evaluation.spoofs import fuse_spoofs, measure_spoofs, three_classes, trained_fusions
 from fusion_core.evaluation.tables import Tables
 from fusion_core.metrics.spoofing import ThreeClasses
 from fusion_core.scores.trials import Trials

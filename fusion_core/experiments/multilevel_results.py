@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from fusion_core.errors import InputError
+from fusion_core.evaluation.analyses.level_tables import ALL_PER_LEVEL, best_individual, paper_tables
 from fusion_core.evaluation.conditions import CONDITIONS, VARIANTS, Variant
-from fusion_core.evaluation.level_tables import ALL_PER_LEVEL, best_individual, paper_tables
 from fusion_core.metrics.intervals import Interval
-from fusion_core.reporting.ratios import RatioRow
+from fusion_core.reporting.wording.ratios import RatioRow
 
 FORMAT_VERSION = 1
 SUMMARY_FILE = "summary.json"

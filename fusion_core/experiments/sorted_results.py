@@ -8,7 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from fusion_core.errors import InputError
-from fusion_core.evaluation.sorted_run import AVERAGE, BEST, ONE_THRESHOLD, PriorSweep, RunSize, SortedRun
+from fusion_core.evaluation.analyses.sorted_run import (
+    AVERAGE,
+    BEST,
+    ONE_THRESHOLD,
+    PriorSweep,
+    RunSize,
+    SortedRun,
+)
 from fusion_core.fusion.utterances import UTTERANCE_METHODS
 from fusion_core.metrics.intervals import Interval
 from fusion_core.shipped import DATA_FOLDER

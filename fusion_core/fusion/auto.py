@@ -4,7 +4,7 @@
 
 `linear` is logistic fusion, `curved` is logistic fusion of warped scores along a bent line, and `levels`
 is the log-likelihood ratio of two `LevelModel`s. `shift` is how far the user's samples move `levels`, and is
-0 without them. A fitted rule is plain numbers. `evaluation.auto_training` chooses its weights.
+0 without them. A fitted rule is plain numbers. `evaluation.training.auto_training` chooses its weights.
 
 A rule that was trained with spoofs has a `defence`. All of the above then covers only the systems that judge
 the voice, and the defence joins its score with the detectors'.

@@ -15,7 +15,7 @@ from fusion_core.reporting.figures.results import (
     leading_results,
     result_looks,
 )
-from fusion_core.reporting.scoreboard import cost_text, describe_trials
+from fusion_core.reporting.wording.scoreboard import cost_text, describe_trials
 
 # Results by name, or {name: the label to print}.
 CurveNames = Sequence[str] | Mapping[str, str]

@@ -8,10 +8,9 @@ from pathlib import Path
 import numpy as np
 from markupsafe import Markup
 
-from fusion_core.evaluation.groups import Breakdown
+from fusion_core.evaluation.analyses.groups import Breakdown
+from fusion_core.evaluation.analyses.utterances import UtteranceStudy
 from fusion_core.evaluation.results import Comparison, Evaluation, Gain, Result
-from fusion_core.evaluation.utterances import UtteranceStudy
-from fusion_core.reporting.answer import Assessment
 from fusion_core.reporting.drawing import inline_svg
 from fusion_core.reporting.figures.base import CLIENT, IMPOSTOR, LOOKS, OTHER_COLOURS, Figure, Look
 from fusion_core.reporting.figures.det import det_figure, det_limits, det_line
@@ -22,13 +21,14 @@ from fusion_core.reporting.figures.results import (
     leading_results,
     threshold_rule,
 )
-from fusion_core.reporting.groups import group_findings, group_table
 from fusion_core.reporting.publication import Selection
-from fusion_core.reporting.remarks import describe_gain
-from fusion_core.reporting.scoreboard import describe_settings, describe_trials, scoreboard
-from fusion_core.reporting.spoofs import spoof_notes, spoof_tables
 from fusion_core.reporting.templating import render
-from fusion_core.reporting.utterances import utterance_evidence, utterance_headline, utterance_notes
+from fusion_core.reporting.wording.answer import Assessment
+from fusion_core.reporting.wording.groups import group_findings, group_table
+from fusion_core.reporting.wording.remarks import describe_gain
+from fusion_core.reporting.wording.scoreboard import describe_settings, describe_trials, scoreboard
+from fusion_core.reporting.wording.spoofs import spoof_notes, spoof_tables
+from fusion_core.reporting.wording.utterances import utterance_evidence, utterance_headline, utterance_notes
 from fusion_core.shipped import VERSION
 
 _TEMPLATES = Path(__file__).with_name("templates")

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from fusion_core.evaluation.utterances import UtteranceStudy
-from fusion_core.reporting.answer import Assessment
-from fusion_core.reporting.groups import group_findings, group_table
+from fusion_core.evaluation.analyses.utterances import UtteranceStudy
 from fusion_core.reporting.printing import printable
-from fusion_core.reporting.remarks import describe_gain
-from fusion_core.reporting.scoreboard import describe_settings, describe_trials, scoreboard
-from fusion_core.reporting.spoofs import spoof_notes, spoof_tables
-from fusion_core.reporting.utterances import utterance_evidence, utterance_headline, utterance_notes
+from fusion_core.reporting.wording.answer import Assessment
+from fusion_core.reporting.wording.groups import group_findings, group_table
+from fusion_core.reporting.wording.remarks import describe_gain
+from fusion_core.reporting.wording.scoreboard import describe_settings, describe_trials, scoreboard
+from fusion_core.reporting.wording.spoofs import spoof_notes, spoof_tables
+from fusion_core.reporting.wording.utterances import utterance_evidence, utterance_headline, utterance_notes
 
 
 def evaluation_text(evaluation: Assessment, data: Sequence[str]) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from fusion_core.evaluation.analyses.level_tables import ranked_systems
 from fusion_core.evaluation.fused import FusedTrials, fuse_trials
-from fusion_core.evaluation.level_tables import ranked_systems
 from fusion_core.evaluation.protocol import user_count
 from fusion_core.metrics.costs import miss_at_false_accept
 from fusion_core.metrics.intervals import Estimate, UserResampler, ratio

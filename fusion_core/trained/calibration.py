@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from fusion_core.arrays import Booleans, Floats
-from fusion_core.evaluation.auto_training import weigh
+from fusion_core.evaluation.training.auto_training import weigh
 from fusion_core.fusion.adapted import fit_global
 from fusion_core.fusion.auto import predict_missing
 from fusion_core.scores.trials import Trials

@@ -9,7 +9,7 @@ import pytest
 
 from fusion_core import Settings, eer, fuse_utterances, read_scores
 from fusion_core.cli import main
-from fusion_core.evaluation.utterances import compare_utterance_fusions
+from fusion_core.evaluation.analyses.utterances import compare_utterance_fusions
 from fusion_core.scores.reading.frames import read_frame_tables
 
 METHODS = ("equal", "zero-sum", "sorted")

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from fusion_core import Settings, Trials, detection_costs, eer, fuse_trials
-from fusion_core.evaluation import auto_training
-from fusion_core.evaluation.auto_training import train_auto
 from fusion_core.evaluation.tables import Tables
+from fusion_core.evaluation.training import auto_training
+from fusion_core.evaluation.training.auto_training import train_auto
 from fusion_core.fusion.auto import AutoRule
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from fusion_core import InputError, Trials
 from fusion_core.assessment import evaluate
 from fusion_core.evaluation.methods import METHODS
-from fusion_core.reporting.remarks import describe_gain
-from fusion_core.reporting.scoreboard import scoreboard
+from fusion_core.reporting.wording.remarks import describe_gain
+from fusion_core.reporting.wording.scoreboard import scoreboard
 from fusion_core.scores.reading.reader import read_scores
 from fusion_core.scores.simulated import simulate_population
 from fusion_core.scores.writer import write_scores

@@ -7,9 +7,9 @@ import pytest
 from scipy.stats import binomtest
 
 from fusion_core import Trials, evaluate, html_report
-from fusion_core.evaluation.groups import MAX_GROUPS, breakdowns
-from fusion_core.reporting.groups import group_findings, group_table
+from fusion_core.evaluation.analyses.groups import MAX_GROUPS, breakdowns
 from fusion_core.reporting.terminal import evaluation_text
+from fusion_core.reporting.wording.groups import group_findings, group_table
 
 USER, IS_CLIENT = np.arange(2400) // 100, np.arange(2400) % 100 < 30
 NOISE = np.random.default_rng(0).normal(size=2400)

@@ -1,6 +1,6 @@
 import numpy as np
 
-from fusion_core.evaluation.level_tables import ranked_systems
+from fusion_core.evaluation.analyses.level_tables import ranked_systems
 from fusion_core.scores.trials import Trials
 
 

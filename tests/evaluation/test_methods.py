@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 
 from fusion_core import Settings, detection_costs, eer_estimate, evaluate, fuse_trials, simulate_population
-from fusion_core.evaluation.auto_training import train_auto
 from fusion_core.evaluation.methods import METHODS
 from fusion_core.evaluation.protocol import Protocol
 from fusion_core.evaluation.tables import Tables
+from fusion_core.evaluation.training.auto_training import train_auto
 from fusion_core.fusion.adapted import ScoreModel, adapt, fit_gaussian, fit_global, fit_users, fused_score
 from fusion_core.fusion.baselines import fit_logistic, normalise_for_user
 from fusion_core.fusion.learned import learn_variation

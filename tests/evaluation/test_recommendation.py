@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from fusion_core import Settings, Trials, evaluate, html_report, simulate_population
 from fusion_core.assessment import Assessment
+from fusion_core.evaluation.analyses.recommendation import cheapest_threshold
 from fusion_core.evaluation.comparison import compare
 from fusion_core.evaluation.fused import FusedTrials
-from fusion_core.evaluation.recommendation import cheapest_threshold
 from fusion_core.metrics.costs import sorted_costs
 from fusion_core.metrics.rates import SortedScores
 from tests.evaluation.spoofed import spoofed_trials

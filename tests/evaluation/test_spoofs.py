@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from fusion_core.errors import InputError
-from fusion_core.evaluation.auto_training import train_auto
-from fusion_core.evaluation.defence_training import train_defence
+from fusion_core.evaluation.analyses.spoofs import OTHER_ATTACKS, _Samples, compare_spoofs
 from fusion_core.evaluation.protocol import split_with_spoofs
-from fusion_core.evaluation.spoofs import OTHER_ATTACKS, _Samples, compare_spoofs
 from fusion_core.evaluation.tables import Tables
+from fusion_core.evaluation.training.auto_training import train_auto
+from fusion_core.evaluation.training.defence_training import train_defence
 from fusion_core.fusion.defence import divide_systems
 from fusion_core.metrics.rates import eer
 from fusion_core.settings import PAPER_SETTINGS, Settings
@@ -81,7 +81,7 @@ def test_each_attack_has_its_own_rates(found):
 
 
 def test_new_attacks_are_marked_and_rare_ones_pooled(monkeypatch):
-    monkeypatch.setattr("fusion_core.evaluation.spoofs.MAX_ATTACKS", 2)
+    monkeypatch.setattr("fusion_core.evaluation.analyses.spoofs.MAX_ATTACKS", 2)
     known = DEVELOPMENT.spoofs.take(DEVELOPMENT.spoofs.ids["attack"] == "A1")
     found = compared(development=replace(DEVELOPMENT, spoofs=known))
     assert (list(found.attacks), found.unseen_attacks) == (["A1", "A2", OTHER_ATTACKS], ("A2",))

@@ -5,9 +5,14 @@ import pandas as pd
 import pytest
 
 from fusion_core.errors import InputError
+from fusion_core.evaluation.analyses.level_tables import (
+    best_individual,
+    paper_tables,
+    ranked_systems,
+    table_rows,
+)
 from fusion_core.evaluation.conditions import other_chapter_trials
 from fusion_core.evaluation.fused import fuse_trials
-from fusion_core.evaluation.level_tables import best_individual, paper_tables, ranked_systems, table_rows
 from fusion_core.evaluation.subsets import FUSIONS, SystemShares
 from fusion_core.scores.trials import Trials
 from fusion_core.systems.levels.catalogue import SUBSYSTEMS

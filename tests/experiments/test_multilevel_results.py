@@ -17,7 +17,7 @@ from fusion_core.experiments.multilevel_results import (
     read_summary,
     variant_folders,
 )
-from fusion_core.reporting.ratios import ratio_text
+from fusion_core.reporting.wording.ratios import ratio_text
 from fusion_core.shipped import APP_FOLDER, DATA_FOLDER, RESULTS_VARIABLE
 from fusion_core.systems.levels.catalogue import SUBSYSTEMS
 

@@ -12,7 +12,7 @@ import pytest
 from fusion_core import InputError, eer, fuse_utterances
 from fusion_core.audio.features import speech_features
 from fusion_core.audio.handsets import HANDSETS, phone_line
-from fusion_core.evaluation.sorted_run import PER_SPEAKER, SYSTEMS
+from fusion_core.evaluation.analyses.sorted_run import PER_SPEAKER, SYSTEMS
 from fusion_core.experiments.corpus.pieces import cut_speech, speaker_generator
 from fusion_core.experiments.corpus.speakers import read_corpus
 from fusion_core.experiments.runner import Runner
@@ -21,8 +21,8 @@ from fusion_core.experiments.sorted_results import SHIPPED_RUNS, load_run, paper
 from fusion_core.fusion.utterances import UTTERANCE_METHODS
 from fusion_core.metrics.intervals import Interval
 from fusion_core.models.gmm import train_gmm
-from fusion_core.reporting.ratios import markdown_rows
-from fusion_core.reporting.sorted_run import conclusion, idea_rows, results_text, sorting_rows
+from fusion_core.reporting.wording.ratios import markdown_rows
+from fusion_core.reporting.wording.sorted_run import conclusion, idea_rows, results_text, sorting_rows
 from fusion_core.systems.gmm_ubm import GmmUbm
 from fusion_core.systems.transformation import fit_transformation
 

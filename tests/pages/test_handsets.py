@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from benchmarks.driving import COMMAND, serving
-from fusion_core.evaluation.sorted_run import PER_SPEAKER
+from fusion_core.evaluation.analyses.sorted_run import PER_SPEAKER
 from fusion_core.experiments.sorted_results import SHIPPED_RUNS, load_run
-from fusion_core.reporting.sorted_run import conclusion, sorting_rows
+from fusion_core.reporting.wording.sorted_run import conclusion, sorting_rows
 
 RUNS = [load_run(folder) for folder in SHIPPED_RUNS]
 RUN = RUNS[0]

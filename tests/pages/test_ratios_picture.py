@@ -1,7 +1,7 @@
 import math
 
 from fusion_core.metrics.intervals import Interval
-from fusion_core.reporting.ratios import RatioRow
+from fusion_core.reporting.wording.ratios import RatioRow
 from ui.figures.ratios import ratios_picture
 
 ROWS = [

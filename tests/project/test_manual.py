@@ -14,8 +14,8 @@ import pytest
 import fusion_core
 from fusion_core.experiments.multilevel_results import paper_ratio, payoff_rows
 from fusion_core.experiments.sorted_results import SHIPPED_RUNS, load_run
-from fusion_core.reporting.ratios import ratio_text
-from fusion_core.reporting.sorted_run import sorting_rows
+from fusion_core.reporting.wording.ratios import ratio_text
+from fusion_core.reporting.wording.sorted_run import sorting_rows
 
 ROOT = Path(__file__).parents[2]
 PAGES = {

@@ -9,7 +9,7 @@ from fusion_core.experiments.corpus.speakers import read_corpus
 from fusion_core.experiments.runner import Runner
 from fusion_core.experiments.verdict.rates import client_scores, rates
 from fusion_core.experiments.verdict.trials import AS_RECORDED, run_trials
-from fusion_core.reporting.verdict import gate_table, layout_table, rates_table
+from fusion_core.reporting.wording.verdict import gate_table, layout_table, rates_table
 from fusion_core.shipped import APP_FOLDER
 from fusion_core.verdict.likeness import usual_settling
 from fusion_core.verdict.recordings import Recording

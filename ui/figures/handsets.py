@@ -6,7 +6,7 @@ from textwrap import wrap
 import numpy as np
 
 from fusion_core.audio.handsets import HANDSETS
-from fusion_core.evaluation.sorted_run import (
+from fusion_core.evaluation.analyses.sorted_run import (
     AVERAGE,
     BEST,
     LEARNED,

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from fusion_core.evaluation import level_tables as tables
-from fusion_core.evaluation.level_tables import Row, Table, best_individual
+from fusion_core.evaluation.analyses import level_tables as tables
+from fusion_core.evaluation.analyses.level_tables import Row, Table, best_individual
 from fusion_core.evaluation.subsets import FUSIONS
 from fusion_core.reporting.figures.base import INK, LOOKS, Trace, axis, chart_text, figure, words
 from ui.figures.picture import Picture

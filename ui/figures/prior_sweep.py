@@ -9,7 +9,7 @@ import numpy as np
 
 from fusion_core.arrays import Floats
 from fusion_core.audio.handsets import HANDSETS
-from fusion_core.evaluation.sorted_run import AVERAGE, BEST, ONE_THRESHOLD, WEIGHTED, PriorSweep
+from fusion_core.evaluation.analyses.sorted_run import AVERAGE, BEST, ONE_THRESHOLD, WEIGHTED, PriorSweep
 from fusion_core.fusion.utterances import UTTERANCE_METHODS, UtteranceMethod
 from fusion_core.reporting.figures.base import (
     CLIENT,

@@ -21,7 +21,7 @@ from fusion_core.reporting.figures.base import (
     rule,
     words,
 )
-from fusion_core.reporting.ratios import RatioRow
+from fusion_core.reporting.wording.ratios import RatioRow
 from ui.figures.picture import Picture, saved_as
 from ui.text import MEASURED, PAPER
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from fusion_core.arrays import Booleans, Floats
-from fusion_core.evaluation.sorted_run import MAP
+from fusion_core.evaluation.analyses.sorted_run import MAP
 from fusion_core.experiments.sorted.scoring import ScoredTrials
 from fusion_core.fusion.order_statistics import BandFusion
 from fusion_core.metrics.rates import SortedScores

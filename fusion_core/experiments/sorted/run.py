@@ -10,7 +10,7 @@ import pandas as pd
 
 from fusion_core.audio.handsets import HANDSETS
 from fusion_core.errors import InputError
-from fusion_core.evaluation import sorted_run as names
+from fusion_core.evaluation.analyses import sorted_run as names
 from fusion_core.experiments import sorted_results as results
 from fusion_core.experiments.corpus.speakers import Corpus, read_corpus
 from fusion_core.experiments.corpus.stretches import Use, save_uses
@@ -22,7 +22,7 @@ from fusion_core.experiments.sorted.models import train_shared
 from fusion_core.experiments.sorted.scoring import ScoredTrials, score_trials
 from fusion_core.fusion.order_statistics import BANDS, BandFusion, learn_band_fusion
 from fusion_core.fusion.prior_adaptation import PriorAdaptation, fit_prior_adaptation
-from fusion_core.reporting.sorted_run import results_text
+from fusion_core.reporting.wording.sorted_run import results_text
 from fusion_core.scores.trials import Trials
 from fusion_core.scores.writer import save_scores
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from fusion_core.arrays import Booleans, Floats
-from fusion_core.evaluation import sorted_run as names
+from fusion_core.evaluation.analyses import sorted_run as names
 from fusion_core.experiments.corpus.pieces import TESTS_PER_IMPOSTOR
 from fusion_core.experiments.runner import Runner
 from fusion_core.experiments.sorted.hearing import ClientEnrolment, HandsetCall, HeardSpeaker, HeardTest

@@ -10,7 +10,7 @@ from scipy.special import ndtr
 
 from fusion_core.arrays import Booleans, Floats, Integers
 from fusion_core.audio.handsets import HANDSETS
-from fusion_core.evaluation import sorted_run as names
+from fusion_core.evaluation.analyses import sorted_run as names
 from fusion_core.experiments.sorted.diagnostics import user_means
 from fusion_core.experiments.sorted.scoring import PRIOR_SHIFTS, ScoredTrials
 from fusion_core.fusion.utterances import UTTERANCE_METHODS

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import streamlit as st
 from markupsafe import Markup
 
-from fusion_core.evaluation.sorted_run import PER_SPEAKER, SHARED_PRIOR, SortedRun
-from fusion_core.reporting.ratios import ratio_text
+from fusion_core.evaluation.analyses.sorted_run import PER_SPEAKER, SHARED_PRIOR, SortedRun
+from fusion_core.reporting.wording.ratios import ratio_text
 from ui.live.readout import readout
 from ui.text import MEASURED, badge
 from ui.views.handsets.table import STYLE

@@ -2,9 +2,9 @@
 
 from markupsafe import Markup
 
-from fusion_core.evaluation.sorted_run import PriorSweep
+from fusion_core.evaluation.analyses.sorted_run import PriorSweep
 from fusion_core.fusion.utterances import UTTERANCE_METHODS
-from fusion_core.reporting.sorted_run import MEASURE_WORDS, change
+from fusion_core.reporting.wording.sorted_run import MEASURE_WORDS, change
 from ui.figures.handsets import look, where
 from ui.figures.prior_sweep import SweepView
 from ui.live.readout import readout

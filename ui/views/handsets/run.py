@@ -3,7 +3,7 @@
 from functools import lru_cache
 from pathlib import Path
 
-from fusion_core.evaluation.sorted_run import SortedRun
+from fusion_core.evaluation.analyses.sorted_run import SortedRun
 from fusion_core.experiments import sorted_results
 from fusion_core.experiments.sorted_results import LIBRISPEECH_RUN, SHIPPED_RUNS, SUMMARY_FILE, SWEEP_FILE
 from ui.results import results_folder

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from fusion_core.evaluation.sorted_run import (
+from fusion_core.evaluation.analyses.sorted_run import (
     BEST,
     LEARNED,
     LOW_PRIOR,
@@ -12,8 +12,8 @@ from fusion_core.evaluation.sorted_run import (
     SORTED_MAP,
     SortedRun,
 )
-from fusion_core.reporting.ratios import ratio_text
-from fusion_core.reporting.sorted_run import conclusion
+from fusion_core.reporting.wording.ratios import ratio_text
+from fusion_core.reporting.wording.sorted_run import conclusion
 from ui.glossary import explained
 from ui.live.readout import readout
 from ui.text import MEASURED, badge, percent, plain

@@ -1,6 +1,6 @@
 """Step 6: more systems are not always better."""
 
-from fusion_core.evaluation.level_tables import ALL_PER_LEVEL, best_individual, paper_tables
+from fusion_core.evaluation.analyses.level_tables import ALL_PER_LEVEL, best_individual, paper_tables
 from fusion_core.fusion.adapted import Gaussian, fused_score
 from ui.glossary import explained
 from ui.scores.source import default_scores, kinds_of_call

@@ -10,8 +10,8 @@ from fusion_core.assessment import evaluate
 from fusion_core.evaluation.sweep import RelevanceSweep
 from fusion_core.fusion.adapted import VARIANCE_FLOOR, adaptation_coefficient
 from fusion_core.reporting.figures.base import LOOKS
-from fusion_core.reporting.remarks import omission_notes
 from fusion_core.reporting.report import TABLE_STYLE, gains_html
+from fusion_core.reporting.wording.remarks import omission_notes
 from fusion_core.settings import Settings
 from fusion_core.teaching.user_plane import UserPlane
 from ui.figures.relevance import relevance_text

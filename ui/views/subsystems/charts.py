@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from fusion_core.evaluation.level_tables import paper_tables
+from fusion_core.evaluation.analyses.level_tables import paper_tables
 from fusion_core.evaluation.subsets import FUSIONS
 from fusion_core.reporting.figures.base import chart_text
 from fusion_core.teaching.zoo import Zoo

@@ -11,8 +11,8 @@ from fusion_core.experiments.multilevel_results import (
     variant_folders,
 )
 from fusion_core.metrics.intervals import Interval
-from fusion_core.reporting.ratios import RatioRow
 from fusion_core.reporting.report import html_list
+from fusion_core.reporting.wording.ratios import RatioRow
 from fusion_core.settings import Settings
 from ui.evidence import adapting_evidence
 from ui.figures.ratios import ratios_height, ratios_picture

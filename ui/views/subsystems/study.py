@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from fusion_core.errors import InputError
+from fusion_core.evaluation.analyses.level_tables import Row, Table, measure_table, ranked_systems, table_rows
 from fusion_core.evaluation.conditions import CONDITIONS
-from fusion_core.evaluation.level_tables import Row, Table, measure_table, ranked_systems, table_rows
 from fusion_core.evaluation.subsets import SystemShares
 from fusion_core.metrics.curves import DetCurve, thinned_curve
 from fusion_core.metrics.rates import SortedScores

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
-from fusion_core.evaluation.level_tables import ALL_PER_LEVEL, best_individual, paper_tables
-from fusion_core.evaluation.sorted_run import AVERAGE, LESS_PRIOR, MAP, SORTED_MAP, SortedRun
+from fusion_core.evaluation.analyses.level_tables import ALL_PER_LEVEL, best_individual, paper_tables
+from fusion_core.evaluation.analyses.sorted_run import AVERAGE, LESS_PRIOR, MAP, SORTED_MAP, SortedRun
 from fusion_core.metrics.intervals import GAIN, LOSS, WITHIN_NOISE, Estimate, Interval, outcome
 from fusion_core.reporting.figures.base import LOOKS, OTHER_COLOURS, Look
 from fusion_core.teaching.call_centre import per_thousand

@@ -9,7 +9,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from fusion_core.audio.decoding import ChannelQuestion
 from fusion_core.errors import InputError
-from fusion_core.reporting.verdict import enrolment_question
+from fusion_core.reporting.wording.verdict import enrolment_question
 from fusion_core.verdict.recordings import Recording, gather, load_recording
 from fusion_core.verdict.result import Verdict
 from fusion_core.verification import Voiceprint, enrol, verify

@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fusion_core.fusion.utterances import UtteranceMethod, scores_by_prior
-from fusion_core.reporting.verdict import rates_table
+from fusion_core.reporting.wording.verdict import rates_table
 from fusion_core.verdict.result import Verdict
 from fusion_core.verdict.store import MODELS_FOLDER, PRIOR_SCORES, load_json
 from ui import navigation

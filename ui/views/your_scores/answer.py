@@ -3,12 +3,12 @@
 import streamlit as st
 from markupsafe import Markup
 
-from fusion_core.evaluation.groups import breakdowns, group_columns
-from fusion_core.evaluation.recommendation import scores_of
+from fusion_core.evaluation.analyses.groups import breakdowns, group_columns
+from fusion_core.evaluation.analyses.recommendation import scores_of
 from fusion_core.evaluation.results import Comparison
-from fusion_core.reporting.answer import Assessment
 from fusion_core.reporting.report import TABLE_STYLE, advice_html, groups_html
-from fusion_core.reporting.scoreboard import score_text
+from fusion_core.reporting.wording.answer import Assessment
+from fusion_core.reporting.wording.scoreboard import score_text
 from ui.live.readout import readout
 from ui.text import MEASURED, badge
 from ui.views.your_scores.threshold import Threshold

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import streamlit as st
 
 from fusion_core.errors import InputError
-from fusion_core.evaluation.utterances import UtteranceStudy, compare_utterance_fusions
+from fusion_core.evaluation.analyses.utterances import UtteranceStudy, compare_utterance_fusions
 from fusion_core.reporting.report import (
     html_list,
     utterance_advice_html,
@@ -14,7 +14,7 @@ from fusion_core.reporting.report import (
     utterance_figures_html,
     utterance_report,
 )
-from fusion_core.reporting.utterances import utterance_summary
+from fusion_core.reporting.wording.utterances import utterance_summary
 from fusion_core.scores.reading.description import ReadingError
 from fusion_core.scores.reading.frames import FrameTables, names_frames, read_frame_tables
 from fusion_core.scores.writer import write_scores

@@ -8,14 +8,14 @@ from markupsafe import Markup
 
 from fusion_core.assessment import evaluate
 from fusion_core.evaluation.results import Evaluation
-from fusion_core.reporting.answer import Assessment
 from fusion_core.reporting.report import (
     gains_html,
     html_list,
     html_report,
     scoreboards_html,
 )
-from fusion_core.reporting.scoreboard import describe_settings
+from fusion_core.reporting.wording.answer import Assessment
+from fusion_core.reporting.wording.scoreboard import describe_settings
 from fusion_core.scores.writer import write_rows
 from fusion_core.settings import MAX_SAMPLES, PAPER_SETTINGS, Settings
 from ui.live.readout import readout

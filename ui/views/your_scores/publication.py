@@ -17,7 +17,7 @@ from fusion_core.reporting.publication import (
     det_plot,
     latex_table,
 )
-from fusion_core.reporting.scoreboard import describe_trials
+from fusion_core.reporting.wording.scoreboard import describe_trials
 from ui.scores.score_set import ScoreSet
 from ui.text import MEASURED, plain
 from ui.widgets import controls, settings

@@ -12,8 +12,8 @@ import streamlit as st
 from fusion_core.errors import InputError
 from fusion_core.evaluation.fused import one_row_a_trial
 from fusion_core.evaluation.methods import METHODS
-from fusion_core.reporting.answer import Assessment
 from fusion_core.reporting.report import html_list
+from fusion_core.reporting.wording.answer import Assessment
 from fusion_core.scores.reading.description import Answer, ReadingError
 from fusion_core.scores.reading.development import Corrections
 from fusion_core.scores.writer import as_csv, score_columns

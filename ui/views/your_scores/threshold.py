@@ -23,7 +23,7 @@ from fusion_core.reporting.figures.results import (
     result_looks,
     threshold_rule,
 )
-from fusion_core.reporting.scoreboard import score_text
+from fusion_core.reporting.wording.scoreboard import score_text
 from ui.figures.picture import Picture
 from ui.live.chart import chart
 from ui.live.readout import readout

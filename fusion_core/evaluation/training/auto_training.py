@@ -7,7 +7,6 @@ import pandas as pd
 import scipy  # Its parts load when first used, which applying a model never does.
 
 from fusion_core.arrays import Booleans, Floats, Integers
-from fusion_core.evaluation.defence_training import train_defence
 from fusion_core.evaluation.draws import Draw, Sampler
 from fusion_core.evaluation.ordering import id_numbers, sources
 from fusion_core.evaluation.protocol import (
@@ -18,6 +17,7 @@ from fusion_core.evaluation.protocol import (
     user_count,
 )
 from fusion_core.evaluation.tables import Tables
+from fusion_core.evaluation.training.defence_training import train_defence
 from fusion_core.fusion.auto import AutoRule, Calls, fit_auto
 from fusion_core.fusion.baselines import LinearRule
 from fusion_core.fusion.variance_levels import LevelModel, SampleSummary

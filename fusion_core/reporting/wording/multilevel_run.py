@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from fusion_core.evaluation.conditions import CONDITIONS, Variant
 from fusion_core.evaluation.results import Comparison, Evaluation, Gain
 from fusion_core.metrics.intervals import Interval
-from fusion_core.reporting.ratios import ratio_text
-from fusion_core.reporting.scoreboard import describe_trials
+from fusion_core.reporting.wording.ratios import ratio_text
+from fusion_core.reporting.wording.scoreboard import describe_trials
 
 
 def results_text(variant: Variant, evaluations: Mapping[str, Evaluation], refusals: Mapping[str, str]) -> str:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from fusion_core.arrays import Booleans, Floats, Integers
 from fusion_core.errors import InputError
-from fusion_core.evaluation.auto_training import SampleBank, read_calls, train_auto
+from fusion_core.evaluation.analyses.spoof_results import AttackRates, SpoofComparison, SpoofResult
 from fusion_core.evaluation.comparison import system_names
 from fusion_core.evaluation.draws import Draw, Sampler
 from fusion_core.evaluation.methods import METHODS
@@ -23,8 +23,8 @@ from fusion_core.evaluation.protocol import (
     user_count,
 )
 from fusion_core.evaluation.rules import AutoGlobalFusion
-from fusion_core.evaluation.spoof_results import AttackRates, SpoofComparison, SpoofResult
 from fusion_core.evaluation.tables import Tables
+from fusion_core.evaluation.training.auto_training import SampleBank, read_calls, train_auto
 from fusion_core.fusion.auto import AutoRule
 from fusion_core.metrics.intervals import UserResampler
 from fusion_core.metrics.rates import SortedScores

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from fusion_core.evaluation.sorted_run import (
+from fusion_core.evaluation.analyses.sorted_run import (
     AVERAGE,
     BEST,
     CLIENT_UBM,
@@ -24,7 +24,7 @@ from fusion_core.evaluation.sorted_run import (
     SortedRun,
 )
 from fusion_core.metrics.intervals import GAIN, outcome
-from fusion_core.reporting.ratios import RatioRow, ratio_text
+from fusion_core.reporting.wording.ratios import RatioRow, ratio_text
 
 # Resampling fewer clients than this gives intervals that are too narrow.
 _ENOUGH_CLIENTS = 10

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fusion_core.evaluation.groups import KINDS, Breakdown, GroupRate
+from fusion_core.evaluation.analyses.groups import KINDS, Breakdown, GroupRate
 from fusion_core.metrics.intervals import MIN_RESAMPLED_USERS
 
 _ERRORS = {"miss": "misses", "false_accept": "false accepts"}

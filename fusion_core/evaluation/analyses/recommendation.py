@@ -11,8 +11,8 @@ from typing import Any, Self
 import numpy as np
 
 from fusion_core.arrays import Floats
+from fusion_core.evaluation.analyses.spoof_results import SpoofComparison, SpoofResult
 from fusion_core.evaluation.results import ENOUGH_ERRORS, Comparison, Findings, Result
-from fusion_core.evaluation.spoof_results import SpoofComparison, SpoofResult
 from fusion_core.metrics.curves import landmark_thresholds
 from fusion_core.metrics.intervals import CONFIDENCE, WITHIN_NOISE, Estimate, UserResampler, outcome, ratio
 from fusion_core.metrics.rates import ErrorRates, SortedScores

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from fusion_core.evaluation.analyses.spoof_results import SpoofComparison, SpoofResult
 from fusion_core.evaluation.results import Findings
-from fusion_core.evaluation.spoof_results import SpoofComparison, SpoofResult
 from fusion_core.metrics.intervals import Estimate, outcome
-from fusion_core.reporting.scoreboard import cost_text
+from fusion_core.reporting.wording.scoreboard import cost_text
 
 TextTable = tuple[list[str], list[list[str]]]
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
+from fusion_core.evaluation.analyses.utterances import UtteranceStudy
 from fusion_core.evaluation.results import FORMAT_VERSION, Gain, strict_json
-from fusion_core.evaluation.utterances import UtteranceStudy
 from fusion_core.metrics.intervals import MIN_RESAMPLED_USERS
-from fusion_core.reporting.remarks import describe_gain
+from fusion_core.reporting.wording.remarks import describe_gain
 
 _SOURCES = {
     "columns": "Each trial's prior comes from the table's own columns.",

@@ -5,15 +5,21 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from fusion_core.evaluation.groups import Breakdown, breakdowns
-from fusion_core.evaluation.recommendation import Recommendation, Saving, against_spoofs, recommend, scores_of
+from fusion_core.evaluation.analyses.groups import Breakdown, breakdowns
+from fusion_core.evaluation.analyses.recommendation import (
+    Recommendation,
+    Saving,
+    against_spoofs,
+    recommend,
+    scores_of,
+)
+from fusion_core.evaluation.analyses.spoof_results import SpoofComparison
 from fusion_core.evaluation.results import Evaluation, Result, strict_json
-from fusion_core.evaluation.spoof_results import SpoofComparison
 from fusion_core.metrics.intervals import GAIN
-from fusion_core.reporting.groups import group_findings
-from fusion_core.reporting.remarks import named
-from fusion_core.reporting.scoreboard import cost_text, score_text
-from fusion_core.reporting.spoofs import spoof_answer
+from fusion_core.reporting.wording.groups import group_findings
+from fusion_core.reporting.wording.remarks import named
+from fusion_core.reporting.wording.scoreboard import cost_text, score_text
+from fusion_core.reporting.wording.spoofs import spoof_answer
 from fusion_core.settings import Settings
 from fusion_core.threads import one_thread
 

@@ -1,0 +1,1 @@
+"""What is asked of the results: which to use, who bears the errors, spoofs, and the papers' tables."""

@@ -1,0 +1,1 @@
+"""Training `auto` and its defence, with every choice made by cross-validation."""
