@@ -58,7 +58,7 @@ def read_recording(source: Source, *, name: str | None = None, channel: int | No
     `channel`, counted from 1, picks one instead. A mono recording is read whatever it says.
     """
     name = name or recording_name(source)
-    samples = uninterrupted(lambda: _decoded(source, name, channel))
+    samples = _decoded(source, name, channel)
     if seconds(samples) < MIN_SECONDS:
         raise InputError(
             f"{name} is too short: it holds {seconds(samples):.2f} s of sound. Record a whole sentence."
@@ -82,6 +82,7 @@ def recording_name(source: Source) -> str:
     return Path(path).name if isinstance(path, str | os.PathLike) else "The recording"
 
 
+@uninterrupted()
 def _decoded(source: Source, name: str, channel: int | None) -> Floats:
     with _opened(source, name) as container:
         # The rate or the channels can change midway, as in two MP3 files joined end to end.

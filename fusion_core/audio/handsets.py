@@ -87,10 +87,11 @@ def through_handset(samples: Floats, handset: Handset, *, seed: int | np.random.
     return with_peak(sound + 10 ** (-handset.signal_to_noise_db / 20) * noise)
 
 
+@uninterrupted()
 def through_gsm(samples: Floats) -> Floats:
     """Speech encoded and decoded by the GSM 06.10 full-rate codec, at the same rate and length."""
     narrow = with_peak(resample([samples], rate=RATE, new_rate=_GSM_RATE))
-    decoded = uninterrupted(lambda: _gsm_round_trip(narrow))
+    decoded = _gsm_round_trip(narrow)
     # The codec pads to whole frames; the extra sample covers an odd length.
     return resample([np.append(decoded, np.float32(0))], rate=_GSM_RATE)[: len(samples)]
 

@@ -1,10 +1,11 @@
 """Speech as the package holds it: mono float32 samples at one rate."""
 
 import io
+import signal
+import threading
 import wave
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import chain
 
 import av
@@ -15,13 +16,24 @@ from fusion_core.arrays import Floats
 RATE = 16_000
 
 
-def uninterrupted(work: Callable[[], Floats]) -> Floats:
-    """Do a codec's work on another thread, so that Ctrl-C reaches the caller and never the codec.
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Hold Ctrl-C back until a codec's work is done.
 
     soundfile and PyAV can both swallow the interrupt, and soundfile then gives altered audio.
     """
-    with ThreadPoolExecutor(1) as aside:
-        return aside.submit(work).result()
+    handler = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(handler):
+        yield
+        return
+    held = []
+    signal.signal(signal.SIGINT, lambda number, frame: held.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if held:
+            signal.raise_signal(signal.SIGINT)
 
 
 def seconds(samples: Floats) -> float:

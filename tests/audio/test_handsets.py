@@ -66,7 +66,8 @@ from fusion_core.audio.handsets import through_gsm
 from fusion_core.audio.samples import wav_bytes
 from fusion_core.examples import ENROLMENT
 
-signal.signal(signal.SIGALRM, signal.default_int_handler)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGALRM, lambda *_: signal.raise_signal(signal.SIGINT))
 for delay in np.linspace(0.001, 0.04, 40):
     try:
         signal.setitimer(signal.ITIMER_REAL, delay)
@@ -81,4 +82,5 @@ for delay in np.linspace(0.001, 0.04, 40):
 
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer that raises a signal")
 def test_ctrl_c_is_never_swallowed_by_a_codec():
-    assert subprocess.check_output([sys.executable, "-c", INTERRUPTED], text=True).split() == ["heard"] * 40
+    printed = subprocess.check_output([sys.executable, "-c", INTERRUPTED], text=True, timeout=300)
+    assert printed.split() == ["heard"] * 40
