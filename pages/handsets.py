@@ -7,15 +7,15 @@ from fusion_core.evaluation.analyses.sorted_run import AVERAGE, ONE_THRESHOLD, P
 from fusion_core.experiments.sorted_results import paper_ratio
 from fusion_core.reporting.wording.sorted_run import MEASURE_WORDS, idea_rows, sorting_rows
 from ui import navigation
-from ui.figures import prior_sweep
-from ui.figures.handsets import (
+from ui.figures.ratios import ratios_height, ratios_picture
+from ui.figures.sorting import prior_sweep
+from ui.figures.sorting.handsets import (
     ladder_picture,
     response_picture,
     transformation_picture,
     weights_picture,
     where,
 )
-from ui.figures.ratios import ratios_height, ratios_picture
 from ui.live.chart import chart
 from ui.text import plain
 from ui.views.handsets import explanation, listening, prior, sentences, table

@@ -8,8 +8,8 @@ from fusion_core.errors import InputError
 from fusion_core.evaluation.conditions import CONDITIONS
 from fusion_core.settings import MAX_SAMPLES, PAPER_SETTINGS, Settings
 from ui import navigation
-from ui.figures.relevance import det_picture
-from ui.figures.user_plane import plane_picture
+from ui.figures.adapting.relevance import det_picture
+from ui.figures.adapting.user_plane import plane_picture
 from ui.live.chart import chart
 from ui.live.slider import slider, steps
 from ui.scores.links import MAX_SEED, same_scores

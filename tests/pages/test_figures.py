@@ -13,7 +13,7 @@ from ui.live.component import to_json
 
 
 @pytest.mark.parametrize(
-    "path", sorted((APP_FOLDER / "ui" / "figures").glob("*.py")), ids=lambda path: path.stem
+    "path", sorted((APP_FOLDER / "ui" / "figures").rglob("[!_]*.py")), ids=lambda path: path.stem
 )
 def test_a_figure_imports_no_streamlit_and_no_page(path):
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from fusion_core.teaching import gaussian_study
 from fusion_core.teaching.gaussian_study import GaussianExample
-from ui.figures import gaussian
+from ui.figures.sorting import gaussian
 from ui.live.chart import chart
 from ui.live.slider import Sweep, main_slider, steps
 

@@ -5,8 +5,8 @@ from markupsafe import Markup
 from fusion_core.evaluation.analyses.sorted_run import PriorSweep
 from fusion_core.fusion.utterances import UTTERANCE_METHODS
 from fusion_core.reporting.wording.sorted_run import MEASURE_WORDS, change
-from ui.figures.handsets import look, where
-from ui.figures.prior_sweep import SweepView
+from ui.figures.sorting.handsets import look, where
+from ui.figures.sorting.prior_sweep import SweepView
 from ui.live.readout import readout
 from ui.live.slider import Sweep, main_slider
 from ui.text import Tile, percent, signed, tiles

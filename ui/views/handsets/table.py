@@ -8,8 +8,8 @@ from markupsafe import Markup
 from fusion_core.evaluation.analyses.sorted_run import WEIGHTED, SortedRun
 from fusion_core.metrics.intervals import outcome
 from fusion_core.reporting.wording.sorted_run import MEASURE_WORDS, table_systems
-from ui.figures.handsets import look
-from ui.figures.prior_sweep import SweepView
+from ui.figures.sorting.handsets import look
+from ui.figures.sorting.prior_sweep import SweepView
 from ui.live.readout import readout
 from ui.live.slider import Sweep
 from ui.text import MEASURED, PAPER, badge

@@ -5,7 +5,7 @@ import math
 from fusion_core.evaluation.analyses.level_tables import ALL_PER_LEVEL, paper_tables
 from fusion_core.fusion.adapted import adapt_gaussian, adaptation_coefficient
 from fusion_core.settings import PAPER_SETTINGS
-from ui.figures.user_plane import plane_picture
+from ui.figures.adapting.user_plane import plane_picture
 from ui.glossary import explained
 from ui.live.chart import chart
 from ui.live.slider import Sweep

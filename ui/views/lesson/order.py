@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from fusion_core.arrays import Floats
 from fusion_core.fusion.utterances import arrange, equalise_lengths, fuse_utterances
-from ui.figures.frames import strips_picture
+from ui.figures.sorting.frames import strips_picture
 from ui.glossary import explained
 from ui.live.chart import chart
 from ui.live.readout import readout

@@ -14,7 +14,7 @@ from fusion_core.reporting.report import TABLE_STYLE, gains_html
 from fusion_core.reporting.wording.remarks import omission_notes
 from fusion_core.settings import Settings
 from fusion_core.teaching.user_plane import UserPlane
-from ui.figures.relevance import relevance_text
+from ui.figures.adapting.relevance import relevance_text
 from ui.glossary import explained
 from ui.live.readout import readout
 from ui.live.slider import Sweep

@@ -11,7 +11,7 @@ from fusion_core.scores.reading.description import Reading
 from fusion_core.scores.simulated import SCORE_RANGE, simulate_study
 from fusion_core.settings import PAPER_SETTINGS, Settings
 from fusion_core.teaching.user_plane import Planes
-from ui.figures.relevance import eer_picture
+from ui.figures.adapting.relevance import eer_picture
 from ui.live.chart import chart
 from ui.live.slider import Sweep, main_slider, slider, steps
 from ui.scores.score_set import ScoreSet

@@ -6,9 +6,9 @@ from fusion_core.evaluation.analyses.level_tables import paper_tables
 from fusion_core.evaluation.subsets import FUSIONS
 from fusion_core.reporting.figures.base import chart_text
 from fusion_core.teaching.zoo import Zoo
-from ui.figures.level_tables import row_label, tables_picture
-from ui.figures.subsystems import bars_picture, det_picture
-from ui.figures.zoo import zoo_picture
+from ui.figures.adapting.level_tables import row_label, tables_picture
+from ui.figures.adapting.subsystems import bars_picture, det_picture
+from ui.figures.adapting.zoo import zoo_picture
 from ui.live.chart import chart
 from ui.text import MEASURED
 from ui.views.subsystems.study import Study

@@ -8,7 +8,7 @@ import streamlit as st
 
 from fusion_core.shipped import DATA_FOLDER
 from fusion_core.systems.levels.catalogue import LEVELS, SUBSYSTEMS
-from ui.figures.levels import levels_picture
+from ui.figures.adapting.levels import levels_picture
 from ui.live.chart import chart
 
 _FOLDER = DATA_FOLDER / "multilevel"

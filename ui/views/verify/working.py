@@ -8,7 +8,7 @@ from fusion_core.reporting.wording.verdict import rates_table
 from fusion_core.verdict.result import Verdict
 from fusion_core.verdict.store import MODELS_FOLDER, PRIOR_SCORES, load_json
 from ui import navigation
-from ui.figures.frames import streams_picture, weights_picture
+from ui.figures.sorting.frames import streams_picture, weights_picture
 from ui.figures.verdict import likeness_picture, scores_picture
 from ui.live.chart import chart
 from ui.live.readout import readout

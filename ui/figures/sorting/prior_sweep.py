@@ -25,8 +25,8 @@ from fusion_core.reporting.figures.base import (
     rule,
 )
 from fusion_core.reporting.figures.det import det_figure, det_line, det_points
-from ui.figures.handsets import look, where
 from ui.figures.picture import Picture, saved_as
+from ui.figures.sorting.handsets import look, where
 from ui.text import MEASURED, signed
 
 FIGURE_4_HANDSET = "el2"

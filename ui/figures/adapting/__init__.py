@@ -1,0 +1,1 @@
+"""Figures of adapted fusion (P2)."""

@@ -1,0 +1,1 @@
+"""Figures of sorted fusion (P1)."""
