@@ -1,21 +1,26 @@
 """One user, two systems and one draw of personal samples: adapted fusion small enough to see."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from fusion_core.arrays import Booleans, Floats
+from fusion_core.arrays import Booleans, Floats, Integers
 from fusion_core.errors import InputError
-from fusion_core.evaluation.draws import Sampler
-from fusion_core.evaluation.protocol import split_by_user
+from fusion_core.evaluation.draws import Draw, Sampler, by_system
+from fusion_core.evaluation.protocol import evenly, split_by_user
 from fusion_core.evaluation.tables import Tables
 from fusion_core.fusion.adapted import ScoreModel, adapt, fit_gaussian, fit_global, fused_score
 from fusion_core.scores.trials import Trials
 from fusion_core.settings import PAPER_SETTINGS, Settings
 from fusion_core.teaching.decision_boundary import decision_boundary
 
+RULES = ("local", "adapted", "global")
+DRAWS = 20
+# A survey of a very large table takes an even sample of its users, and of each one's trials in a class.
+_SURVEYED_USERS, _SURVEYED_TRIALS = 60, 1000
 _TAIL = 0.002
 _MARGIN = 0.06
 
@@ -53,6 +58,26 @@ class UserPlane:
         is_wrong, is_tested = self.is_wrong(relevance), ~self.is_sample
         sides = (is_tested & self.is_client, is_tested & ~self.is_client)
         return float(np.mean([is_wrong[side].mean() for side in sides if side.any()]))
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """`UserPlane.error` for each user, draw of samples and one of `RULES`: (users, `DRAWS`, 3)."""
+
+    users: tuple[str, ...]
+    errors: Floats
+
+    @property
+    def wins(self) -> Floats:
+        """(users, 3): the share of a user's draws in which each rule errs least. A tie is shared."""
+        is_best = self.errors == self.errors.min(axis=-1, keepdims=True)
+        return (is_best / is_best.sum(axis=-1, keepdims=True)).mean(axis=1)
+
+    def typical(self) -> tuple[str, int]:
+        """The user nearest to the average user in `errors` and `wins`, and their most ordinary draw."""
+        means = self.errors.mean(axis=1)
+        place = _most_ordinary(means, self.wins)
+        return self.users[place], _most_ordinary(self.errors[place])
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,33 +119,69 @@ class Planes:
         margin = _MARGIN * np.where(high > low, high - low, np.ptp(trials.scores, axis=0))
         return cls(trials, settings, dict(sorted(crowds.items())), np.array([low - margin, high + margin]))
 
-    def typical_user(self) -> str:
-        """The user whose gain from adapting is the median, at their first draw of samples."""
+    @cached_property
+    def survey(self) -> Survey:
+        users = tuple(self.users[place] for place in evenly(np.arange(len(self.users)), _SURVEYED_USERS))
+        return Survey(users, np.array([self._errors(user) for user in users]))
 
-        def gain(user: str) -> float:
-            plane = self.plane(user)
-            return plane.error(np.inf) - plane.error(self.settings.relevance)
-
-        return sorted(self.users, key=gain)[len(self.users) // 2]
+    def typical(self) -> tuple[str, int]:
+        """A user and a draw that stand for all: see `Survey.typical`."""
+        return self.survey.typical()
 
     def plane(self, user: str, *, draw: int = 0) -> UserPlane:
         """One of `users`. Each value of `draw` picks other personal samples."""
         if user not in self.crowds:
             raise InputError(f"There is no user {user!r} with trials enough for a plane. Choose another.")
-        trials = self.trials
-        rows = np.flatnonzero(trials.ids["user"] == user)
-        scores, is_client = trials.scores[rows], trials.is_client[rows]
-        rng = np.random.default_rng([self.settings.seed, draw])
-        # A prefix of a shuffle, so that asking for one more sample keeps the others.
-        client = rng.permutation(np.flatnonzero(is_client))[: self.settings.client_samples]
-        impostor = rng.permutation(np.flatnonzero(~is_client))[: self.settings.impostor_samples]
+        scores, is_client = self._own(user)
+        drawn = self._draw(is_client, [draw])
+        client, impostor = drawn.client.ravel(), drawn.impostor.ravel()
         return UserPlane(
             user=user,
-            systems=trials.systems,
+            systems=self.trials.systems,
             scores=scores,
             is_client=is_client,
-            is_sample=np.isin(np.arange(len(rows)), np.append(client, impostor)),
+            is_sample=np.isin(np.arange(len(scores)), np.append(client, impostor)),
             crowd=self.crowds[user],
             local=ScoreModel(fit_gaussian(scores[client]), fit_gaussian(scores[impostor])),
             limits=self.limits,
         )
+
+    def _own(self, user: str) -> tuple[Floats, Booleans]:
+        rows = np.flatnonzero(self.trials.ids["user"] == user)
+        return self.trials.scores[rows], self.trials.is_client[rows]
+
+    def _draw(self, is_client: Booleans, draws: Iterable[int]) -> Draw:
+        clients, impostors = np.flatnonzero(is_client), np.flatnonzero(~is_client)
+        picks = []
+        for draw in draws:
+            rng = np.random.default_rng([self.settings.seed, draw])
+            # A prefix of a shuffle, so that asking for one more sample keeps the others.
+            client = rng.permutation(clients)[: self.settings.client_samples]
+            picks.append((client, rng.permutation(impostors)[: self.settings.impostor_samples]))
+        return Draw(*(np.array(rows).T[..., None] for rows in zip(*picks, strict=True)))
+
+    def _errors(self, user: str) -> Floats:
+        """(`DRAWS`, 3): what `plane(user, draw=draw).error` gives, for every draw at once."""
+        scores, is_client = self._own(user)
+        drawn, crowd = self._draw(is_client, range(DRAWS)), self.crowds[user]
+        local = drawn.local_models(scores)
+        models = (*(adapt(local, crowd, relevance=r) for r in (0, self.settings.relevance)), crowd)
+
+        def rates(samples: Integers, *, of_clients: bool) -> Floats:
+            rows = evenly(np.flatnonzero(is_client == of_clients), _SURVEYED_TRIALS)
+            is_tested, tested = (samples != rows).all(axis=0), by_system(scores[rows])
+            wrong = [((fused_score(tested, model) >= 0) != of_clients) & is_tested for model in models]
+            return np.sum(wrong, axis=-1) / is_tested.sum(axis=-1)
+
+        return (rates(drawn.client, of_clients=True) + rates(drawn.impostor, of_clients=False)).T / 2
+
+
+def _most_ordinary(errors: Floats, *others: Floats) -> int:
+    """Of the rows that rank the rules most as the mean row does, the one nearest to the mean row."""
+
+    def order(rates: Floats) -> Floats:
+        return np.sign(rates[..., :, None] - rates[..., None, :])
+
+    disorder = (order(errors) != order(errors.mean(axis=0))).sum(axis=(1, 2))
+    traits = np.hstack([errors, *others])
+    return int(np.lexsort([np.square(traits - traits.mean(axis=0)).sum(axis=1), disorder])[0])

@@ -2,11 +2,9 @@ import numpy as np
 import pytest
 
 from fusion_core import evaluate
-from fusion_core.fusion.adapted import fused_score
 from fusion_core.scores.simulated import simulate_study
 from fusion_core.teaching.call_centre import Business
 from fusion_core.teaching.contest import FUSIONS_SHOWN, SINGLE, SINGLE_ADAPTED, Contest
-from fusion_core.teaching.user_plane import Planes
 
 TRIALS, DEVELOPMENT = simulate_study()
 CONTEST = Contest(TRIALS, DEVELOPMENT)
@@ -38,16 +36,3 @@ def test_a_months_threshold_comes_from_the_development_users():
     )
     assert CONTEST.months(business)[SINGLE].locked_out < 450
     assert Contest(TRIALS, shifted).months(business)[SINGLE].locked_out == 900
-
-
-def test_the_typical_user_has_as_many_who_gain_more_as_who_gain_less():
-    planes = Planes.of(TRIALS, development=DEVELOPMENT)
-    each = {user: planes.plane(user) for user in planes.users}
-    gains = {user: plane.error(np.inf) - plane.error(1) for user, plane in each.items()}
-    assert gains[planes.typical_user()] == np.quantile(list(gains.values()), 0.5, method="higher")
-    plane = each[planes.typical_user()]
-    accepted, client = (
-        fused_score(plane.scores, plane.model(1))[~plane.is_sample] >= 0,
-        plane.is_client[~plane.is_sample],
-    )
-    assert plane.error(1) == pytest.approx((1 - accepted[client].mean() + accepted[~client].mean()) / 2)

@@ -29,7 +29,7 @@ def _picture(stage: Stage) -> Working:
             draw = redraw_button()
     scores = default_scores()
     everyone = sweeps.planes(scores, PAIR)
-    plane = everyone.plane(scores.cached("typical user", everyone.typical_user), draw=draw)
+    plane = everyone.plane(everyone.typical()[0], draw=draw)
     if stage.revealed:
         sentences.eer_tiles(
             sweeps.swept(scores, relevance, systems=PAIR), relevance, note="EER over all users"
