@@ -2,6 +2,7 @@
 
 import time
 from contextvars import ContextVar
+from functools import cache
 
 import streamlit as st
 
@@ -21,17 +22,18 @@ _SECTIONS = {
         "lesson": ("Lesson", "school"),
         "your_scores": ("Your scores", "upload_file"),
     },
-    "Sorted scores (P1)": {
+    "Sorted fusion": {
         "dispersion": ("Why sorting widens the gap", "swap_vert"),
         "verify": ("Verify a voice", "mic"),
         "handsets": ("Ten handsets", "call"),
     },
-    "Adapted fusion (P2)": {
+    "Adapted fusion": {
         "relevance": ("The relevance factor", "tune"),
-        "subsystems": ("Seven subsystems", "stacks"),
+        "subsystems": ("Seven systems", "stacks"),
     },
 }
 _STYLE = APP_FOLDER / "ui" / "style.css"
+_keep_private_once = cache(keep_private)
 _running = ContextVar("running", default=False)
 
 
@@ -40,7 +42,7 @@ def run() -> None:
     start = time.perf_counter()
     # `streamlit run app.py` does not pass through the command, which does the first two as well.
     use_one_thread()
-    keep_private()
+    _keep_private_once()
     forget_on_leaving()
     st.set_page_config(layout="wide", page_icon=APP_FOLDER / "ui" / "icon.svg")
     menu = {

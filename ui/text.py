@@ -13,6 +13,15 @@ from fusion_core.reporting.templating import render
 PAPER = "reported in the paper"
 MEASURED = "measured here"
 SIMULATED = "simulated"
+_SYSTEM_LABELS = {
+    "MFCC_GMM": "Spectrum (GMM)",
+    "MFCC_SVM": "Spectrum (SVM)",
+    "PHONE_SVM": "Phones (SVM)",
+    "PHONE_NGM": "Phones (n-gram)",
+    "PROSODY_SLOPE": "Prosody (slopes)",
+    "PROSODY_GMM": "Prosody (GMM)",
+    "WORD_NGM": "Words (n-gram)",
+}
 _TILES = Path(__file__).with_name("tiles.html")
 
 
@@ -31,6 +40,16 @@ def change(ratio: float) -> str:
         return "more errors"
     amount = f"{abs(ratio - 1):.0%}" if abs(ratio - 1) >= 0.005 else "slightly"
     return f"{amount} {'fewer' if ratio < 1 else 'more'} errors"
+
+
+def system_label(name: str) -> str:
+    """One of P2's seven systems in plain words. Any other keeps its name."""
+    return _SYSTEM_LABELS.get(name, name)
+
+
+def with_system_labels(text: str) -> str:
+    """The same for every such name in a text."""
+    return re.sub(r"\b[A-Z]+_[A-Z]+\b", lambda match: system_label(match[0]), text)
 
 
 def plain(text: str) -> str:

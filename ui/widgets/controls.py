@@ -17,14 +17,19 @@ def choice(
     key: str,
     default: str | None = None,
     style: Literal["buttons", "menu"] = "buttons",
+    keeps_default: bool = False,
 ) -> str:
-    """One of several options, given as names or as {name in the link: label}. The default is the first."""
+    """One of several options, given as names or as {name in the link: label}. The default is the first.
+
+    The link leaves out a choice of the default, unless `keeps_default`.
+    """
     labels = _labels(options)
     default = next(iter(labels)) if default is None else default
     stored = settings.text(key)
     value = stored if stored is not None and stored in labels else default
+    bound = _bound(key, value, None if keeps_default else default)
     if style == "menu":
-        st.selectbox(label, list(labels), format_func=labels.__getitem__, **_bound(key, value, default))
+        st.selectbox(label, list(labels), format_func=labels.__getitem__, **bound)
     else:
         st.segmented_control(
             label,
@@ -32,7 +37,7 @@ def choice(
             format_func=lambda name: plain(labels[name]),
             required=True,
             wrap=True,
-            **_bound(key, value, default),
+            **bound,
         )
     return value
 
