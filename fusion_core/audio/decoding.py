@@ -58,7 +58,15 @@ def read_recording(source: Source, *, name: str | None = None, channel: int | No
     `channel`, counted from 1, picks one instead. A mono recording is read whatever it says.
     """
     name = name or recording_name(source)
-    samples = _decoded(source, name, channel)
+    with uninterrupted(), _opened(source, name) as container:
+        # The rate or the channels can change midway, as in two MP3 files joined end to end.
+        stretches = groupby(
+            _frames(container, name), lambda frame: (frame.sample_rate, frame.format.name, frame.layout.name)
+        )
+        parts = (
+            resample(_mono_blocks(frames, name, channel), rate=rate) for (rate, _, _), frames in stretches
+        )
+        samples = np.concatenate([np.empty(0, np.float32), *parts])
     if seconds(samples) < MIN_SECONDS:
         raise InputError(
             f"{name} is too short: it holds {seconds(samples):.2f} s of sound. Record a whole sentence."
@@ -80,19 +88,6 @@ def recording_name(source: Source) -> str:
     """What to call a recording in a message: its file name, if it has one."""
     path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
     return Path(path).name if isinstance(path, str | os.PathLike) else "The recording"
-
-
-@uninterrupted()
-def _decoded(source: Source, name: str, channel: int | None) -> Floats:
-    with _opened(source, name) as container:
-        # The rate or the channels can change midway, as in two MP3 files joined end to end.
-        stretches = groupby(
-            _frames(container, name), lambda frame: (frame.sample_rate, frame.format.name, frame.layout.name)
-        )
-        parts = (
-            resample(_mono_blocks(frames, name, channel), rate=rate) for (rate, _, _), frames in stretches
-        )
-        return np.concatenate([np.empty(0, np.float32), *parts])
 
 
 @contextmanager

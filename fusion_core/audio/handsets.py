@@ -91,13 +91,9 @@ def through_handset(samples: Floats, handset: Handset, *, seed: int | np.random.
 def through_gsm(samples: Floats) -> Floats:
     """Speech encoded and decoded by the GSM 06.10 full-rate codec, at the same rate and length."""
     narrow = with_peak(resample([samples], rate=RATE, new_rate=_GSM_RATE))
-    decoded = _gsm_round_trip(narrow)
-    # The codec pads to whole frames; the extra sample covers an odd length.
-    return resample([np.append(decoded, np.float32(0))], rate=_GSM_RATE)[: len(samples)]
-
-
-def _gsm_round_trip(narrow: Floats) -> Floats:
     file = io.BytesIO()
     soundfile.write(file, narrow, _GSM_RATE, format="WAV", subtype="GSM610")
     file.seek(0)
-    return soundfile.read(file, dtype="float32")[0]
+    decoded = soundfile.read(file, dtype="float32")[0]
+    # The codec pads to whole frames; the extra sample covers an odd length.
+    return resample([np.append(decoded, np.float32(0))], rate=_GSM_RATE)[: len(samples)]

@@ -3,35 +3,21 @@
 Averaging weighs every band alike. Sorted fusion leans toward one end, by a rule that P1 sets by hand.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from fusion_core.arrays import Booleans, Floats
-from fusion_core.fusion.baselines import balanced_logistic
+from fusion_core.fusion.baselines import LinearRule, balanced_logistic
 
 BANDS = 20
 # Neighbouring bands say nearly the same, so without a firm penalty their weights swing against each other.
 _PENALTY = 0.01
 
 
-@dataclass(frozen=True, eq=False)
-class BandFusion:
-    """A weighted sum of `band_means`, as log odds of a client. `weights` is (BANDS,)."""
-
-    weights: Floats
-    intercept: float
-
-    def __call__(self, means: Floats) -> Floats:
-        return means @ self.weights + self.intercept
-
-
-def learn_band_fusion(means: Floats, is_client: Booleans) -> BandFusion:
+def learn_band_fusion(means: Floats, is_client: Booleans) -> LinearRule:
     """Logistic regression on (N, BANDS) trials, with the classes equally likely and no regard to units."""
     centre, scale = means.mean(axis=0), 1 / float(means.mean(axis=1).std())
     rule = balanced_logistic((means - centre) * scale, is_client, penalty=_PENALTY * len(means))
-    rule = rule.of_raw(centre, scale)
-    return BandFusion(rule.weights, rule.offset)
+    return rule.of_raw(centre, scale)
 
 
 def band_means(streams: Floats) -> Floats:

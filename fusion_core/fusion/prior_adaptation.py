@@ -10,6 +10,7 @@ import numpy as np
 from scipy.special import expit
 
 from fusion_core.arrays import Booleans, Floats
+from fusion_core.fusion.baselines import LOGISTIC_PENALTY, balanced_logistic
 
 # λ. No larger value did better on development speakers.
 STRENGTH = 0.05
@@ -31,7 +32,5 @@ class PriorAdaptation:
 
 def fit_prior_adaptation(equal_scores: Floats, is_client: Booleans) -> PriorAdaptation:
     """The slope and intercept by logistic regression on (N,) trials, with the classes equally likely."""
-    from sklearn.linear_model import LogisticRegression
-
-    model = LogisticRegression(class_weight="balanced").fit(np.reshape(equal_scores, (-1, 1)), is_client)
-    return PriorAdaptation(STRENGTH, float(model.coef_[0, 0]), float(model.intercept_[0]))
+    rule = balanced_logistic(np.reshape(equal_scores, (-1, 1)), is_client, penalty=LOGISTIC_PENALTY)
+    return PriorAdaptation(STRENGTH, float(rule.weights[0]), rule.offset)

@@ -6,7 +6,7 @@ import pandas as pd
 from fusion_core.arrays import Booleans, Floats
 from fusion_core.evaluation.analyses.sorted_run import MAP
 from fusion_core.experiments.sorted.scoring import ScoredTrials
-from fusion_core.fusion.order_statistics import BandFusion
+from fusion_core.fusion.baselines import LinearRule
 from fusion_core.metrics.rates import SortedScores
 
 
@@ -33,7 +33,7 @@ def diagnostics(scored: ScoredTrials) -> dict[str, float]:
     return {name: round(float(figure), 5) for name, figure in figures.items()}
 
 
-def band_shares(scored: ScoredTrials, learned: list[BandFusion]) -> dict[str, list[float]]:
+def band_shares(scored: ScoredTrials, learned: list[LinearRule]) -> dict[str, list[float]]:
     """The weight on each band of ranks: sorted fusion's mean for each class, and the learned ones' mean.
 
     Learned weights can be negative, so they are scaled to make their sizes add up to 1.

@@ -20,7 +20,8 @@ from fusion_core.experiments.sorted.diagnostics import band_shares, diagnostics
 from fusion_core.experiments.sorted.hearing import hear_speakers
 from fusion_core.experiments.sorted.models import train_shared
 from fusion_core.experiments.sorted.scoring import ScoredTrials, score_trials
-from fusion_core.fusion.order_statistics import BANDS, BandFusion, learn_band_fusion
+from fusion_core.fusion.baselines import LinearRule
+from fusion_core.fusion.order_statistics import BANDS, learn_band_fusion
 from fusion_core.fusion.prior_adaptation import PriorAdaptation, fit_prior_adaptation
 from fusion_core.reporting.wording.sorted_run import results_text
 from fusion_core.scores.trials import Trials
@@ -37,7 +38,7 @@ class _Rotation:
     scored: ScoredTrials
     development: ScoredTrials | None
     adaptation: PriorAdaptation
-    learned: BandFusion | None
+    learned: LinearRule | None
     uses: list[Use]
 
 
