@@ -1,25 +1,30 @@
-"""A plain figure as vector graphics, drawn by Matplotlib: PDF, SVG, or SVG to set inside a page of HTML.
+"""A plain figure as vector graphics, drawn by Matplotlib as PDF or SVG.
 
 It draws lines, markers and touching bars on one pair of linear axes. Matplotlib takes half a second to
 import, so that waits until something is drawn.
 """
 
-import html
 import io
-import re
 import textwrap
 import warnings
 from os import PathLike
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any
-from xml.etree import ElementTree
 
 import numpy as np
-from markupsafe import Markup
 
 from fusion_core.errors import InputError
-from fusion_core.reporting.figures.base import BACKGROUND, FAINT, INK, Figure, Trace
+from fusion_core.reporting.figures.base import (
+    BACKGROUND,
+    DASHES,
+    FAINT,
+    INK,
+    Figure,
+    Trace,
+    bar_edges,
+    plain_text,
+)
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -55,14 +60,6 @@ _STYLE = {
 # With no date, the same figure is the same file.
 _METADATA = {"pdf": {"CreationDate": None}, "svg": dict.fromkeys(("Date", "Creator", "Format", "Type"))}
 _COLOURS = {INK: "#000000", BACKGROUND: "#ffffff", FAINT: "#8088968c"}
-_DASHES = {
-    "solid": (),
-    "dash": (4, 2),
-    "dot": (1, 1.5),
-    "dashdot": (4, 1.5, 1, 1.5),
-    "longdash": (8, 2),
-    "longdashdot": (8, 2, 1, 2),
-}
 _MARKERS = {
     "x": "X",
     "square": "s",
@@ -72,7 +69,6 @@ _MARKERS = {
     "pentagon": "p",
     "hexagon": "h",
 }
-_UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # Matplotlib's settings belong to the whole process, and each viewer of the app has a thread.
 _LOCK = Lock()
 
@@ -103,7 +99,9 @@ def draw(figure: Figure, format: str, *, size: tuple[float, float] = PLOT_SIZE) 
         _set_axis(axes, "x", layout["xaxis"], inches=size[0])
         _set_axis(axes, "y", layout["yaxis"], inches=size[1])
         drawn = [(_add_trace(axes, trace), trace) for trace in figure["data"]]
-        named = {artist: _plain(trace["name"]) for artist, trace in drawn if trace.get("showlegend", True)}
+        named = {
+            artist: plain_text(trace["name"]) for artist, trace in drawn if trace.get("showlegend", True)
+        }
         if named and layout.get("showlegend", True):
             _add_legend(axes, named, [artist for artist, trace in drawn if trace.get("hoverinfo") != "skip"])
         # Asking savefig for a tight box would draw everything twice.
@@ -112,30 +110,14 @@ def draw(figure: Figure, format: str, *, size: tuple[float, float] = PLOT_SIZE) 
     return file.getvalue()
 
 
-def inline_svg(figure: Figure, title: str, *, size: tuple[float, float] = PLOT_SIZE) -> Markup:
-    """A figure to set inside HTML, in the ink and background of the reader's light or dark theme."""
-    root = ElementTree.fromstring(draw(figure, "svg", size=size))
-    for element in root.iter():
-        # HTML needs no namespaces, and the groups' ids would recur in every figure of a page.
-        element.tag = element.tag.rpartition("}")[2]
-        element.attrib = {name.rpartition("}")[2]: value for name, value in element.items()}
-        if element.tag == "g":
-            element.attrib.pop("id", None)
-        if style := element.get("style"):
-            themed = style.replace(_COLOURS[INK], "currentColor").replace(_COLOURS[BACKGROUND], "Canvas")
-            element.set("style", themed)
-    root.attrib |= {"role": "img", "aria-label": title, "fill": "currentColor"}
-    return Markup(ElementTree.tostring(root, encoding="unicode"))
-
-
 def _set_axis(axes: "Axes", letter: str, axis: dict[str, Any], *, inches: float) -> None:
     from matplotlib.ticker import MaxNLocator
 
     scale = getattr(axes, f"{letter}axis")
-    scale.set_label_text(_plain(axis["title"]["text"]))
+    scale.set_label_text(plain_text(axis["title"]["text"]))
     scale.set_visible(axis.get("visible", True))
     if "tickvals" in axis:
-        scale.set_ticks(axis["tickvals"], list(map(_plain, axis["ticktext"])))
+        scale.set_ticks(axis["tickvals"], list(map(plain_text, axis["ticktext"])))
     else:
         scale.set_major_locator(MaxNLocator(round(2.6 * inches), steps=[1, 2, 5, 10]))
     if "range" in axis:
@@ -145,17 +127,15 @@ def _set_axis(axes: "Axes", letter: str, axis: dict[str, Any], *, inches: float)
 def _add_trace(axes: "Axes", trace: Trace) -> "Artist":
     x, y = np.asarray(trace["x"], dtype=float), np.asarray(trace["y"], dtype=float)
     if trace["type"] == "bar":
-        edges = np.append(x - trace["width"] / 2, x[-1] + trace["width"] / 2)
-        return axes.stairs(
-            y, edges, fill=True, color=_colour(trace["marker"]), alpha=trace["marker"].get("opacity")
-        )
+        marker = trace["marker"]
+        return axes.stairs(y, bar_edges(trace), fill=True, color=_colour(marker), alpha=marker.get("opacity"))
     if trace["mode"] == "markers":
         marker = trace["marker"]
         shape, size = _MARKERS.get(marker["symbol"], "o"), _POINTS_PER_PIXEL * marker["size"]
         return axes.plot(x, y, shape, color=_colour(marker), markersize=size)[0]
     if trace["mode"] == "lines":
         line = trace["line"]
-        dashes = _DASHES[line["dash"]]
+        dashes = DASHES[line["dash"]]
         return axes.plot(
             x, y, color=_colour(line), linewidth=_POINTS_PER_PIXEL * line["width"], dashes=dashes
         )[0]
@@ -187,7 +167,7 @@ def _font_families(figure: Figure, *, are_embedded: bool) -> list[str]:
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not", module=__name__)
         return [_FONT, "sans-serif"]
     texts = [figure["layout"][name]["title"]["text"] for name in ("xaxis", "yaxis")]
-    lacking = set(_plain("".join([*texts, *(trace["name"] for trace in figure["data"])])))
+    lacking = set(plain_text("".join([*texts, *(trace["name"] for trace in figure["data"])])))
     # "Last Resort" claims every letter, and draws a box for each.
     files = {
         font.name: font.fname
@@ -210,8 +190,3 @@ def _font_families(figure: Figure, *, are_embedded: bool) -> list[str]:
 
 def _colour(style: dict[str, Any]) -> str:
     return _COLOURS.get(style["color"], style["color"])
-
-
-def _plain(text: str) -> str:
-    """A chart's text as the reader sees it: the reverse of `chart_text`."""
-    return _UNWRITABLE.sub(" ", html.unescape(text.replace("<br>", " ")))

@@ -11,7 +11,6 @@ from markupsafe import Markup
 from fusion_core.evaluation.analyses.groups import Breakdown
 from fusion_core.evaluation.analyses.utterances import UtteranceStudy
 from fusion_core.evaluation.results import Comparison, Evaluation, Gain, Result
-from fusion_core.reporting.drawing import inline_svg
 from fusion_core.reporting.figures.base import CLIENT, IMPOSTOR, LOOKS, OTHER_COLOURS, Figure, Look
 from fusion_core.reporting.figures.det import det_figure, det_limits, det_line
 from fusion_core.reporting.figures.results import (
@@ -21,6 +20,7 @@ from fusion_core.reporting.figures.results import (
     leading_results,
     threshold_rule,
 )
+from fusion_core.reporting.inline import inline_svg
 from fusion_core.reporting.publication import Selection
 from fusion_core.reporting.templating import render
 from fusion_core.reporting.wording.answer import Assessment
@@ -196,7 +196,7 @@ def _histogram(result: Result) -> Markup:
     figure["layout"]["showlegend"] = False
     figure["layout"]["xaxis"]["title"]["text"] = ""
     figure["layout"]["yaxis"]["visible"] = False
-    return inline_svg(figure, f"Scores of {result.label}", size=(2, 1))
+    return inline_svg(figure, f"Scores of {result.label}", size=(220, 100))
 
 
 def _checksum(comparison: Comparison) -> str:

@@ -13,8 +13,8 @@ import pytest
 from pypdf import PdfReader
 
 from fusion_core.errors import InputError
-from fusion_core.reporting.drawing import draw, inline_svg, save_figure
-from fusion_core.reporting.figures.base import INK, Look, axis, chart_text, figure, line, points
+from fusion_core.reporting.drawing import draw, save_figure
+from fusion_core.reporting.figures.base import Look, axis, chart_text, figure, line
 
 NAME = "_a $5 & $6 <b> %{x} Ωя"
 # No font has this, since Unicode leaves it unassigned.
@@ -87,15 +87,6 @@ def test_threads_draw_the_same_bytes_as_one_does():
         assert list(pool.map(lambda job: draw(*job), jobs)) == [draw(*job) for job in jobs]
 
 
-def test_inside_html_the_ink_follows_the_theme():
-    svg = inline_svg(plot() | {"data": [points([1], [1], Look("#000000", INK))]}, '"a"')
-    assert "fill: currentColor" in svg or 'fill="currentColor"' in svg
-    assert "stroke: currentColor" in svg
-    assert svg.count("#000000") == 1
-    assert "#ffffff" not in svg
-    assert ElementTree.fromstring(svg).get("aria-label") == '"a"'
-
-
 def test_the_files_ending_chooses_the_format(tmp_path):
     save_figure(plot("a"), str(tmp_path / "a.PDF"))
     assert (tmp_path / "a.PDF").read_bytes().startswith(b"%PDF")
@@ -104,5 +95,5 @@ def test_the_files_ending_chooses_the_format(tmp_path):
 
 
 def test_matplotlib_waits_until_something_is_drawn():
-    code = "import sys, fusion_core.reporting.report; sys.exit('matplotlib' in sys.modules)"
+    code = "import sys, fusion_core.reporting.drawing; sys.exit('matplotlib' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,6 +1,8 @@
 """The HTML report."""
 
 import re
+import subprocess
+import sys
 from html import unescape
 from html.parser import HTMLParser
 
@@ -15,7 +17,7 @@ from fusion_core.settings import Settings
 from fusion_core.shipped import VERSION
 
 NAME = '<img src=x onerror="f()"> {{ a }} $b$'
-SVG = r'<svg [^>]*aria-label="(.*?)"[^>]*>(.*?)</svg>'
+SVG = r'<svg [^>]*aria-label="(.*?)"[^>]*>(.*?)</figure>'
 
 
 class Document(HTMLParser):
@@ -85,15 +87,15 @@ def test_names_stay_text_and_nothing_is_loaded(report):
     assert NAME in document.text
     assert not {"script", "img", "link"} & set(document.tags)
     assert not {"src", "onerror"} & document.attributes
-    assert set(re.findall(r'(?:url\(|href=")(.)', report)) == {"#"}
+    assert not re.search(r"url\(|href=", report)
 
 
 @pytest.mark.parametrize(("scale", "offset"), [(1, 1e9), (1e-9, 0), (0, 3), (-1, 0), (1e300, 0)])
 def test_charts_are_finite_for_any_scale(scale, offset):
     html = html_report(evaluate(alone(trials(scale, offset))), [])
-    paths = " ".join(re.findall(' d="(.*?)"', html))
+    paths = " ".join(re.findall(' points="(.*?)"', html))
     assert paths
-    assert np.isfinite([float(word) for word in paths.split() if word not in "MLQCz"]).all()
+    assert np.isfinite([float(word) for word in paths.split()]).all()
 
 
 def test_the_checksum_follows_the_scores_but_not_their_order():
@@ -106,8 +108,17 @@ def test_the_checksum_follows_the_scores_but_not_their_order():
 
 def test_a_histograms_line_stands_at_the_threshold_of_the_eer(evaluation, report):
     svg = dict(re.findall(SVG, report, re.S))["Scores of b"]
-    left, width = map(float, re.search(r'<rect x="(.*?)".*? width="(.*?)"', svg).groups())
-    at = float(re.search(r'd="M (\S+)[^>]*clip-path[^>]*stroke: currentColor', svg)[1])
+    width = float(re.search(r'<rect width="(.*?)"', svg)[1])
+    at = float(re.search(r'points="(\S+)[^>]*stroke: var\(--ink\)', svg)[1])
     result = evaluation.main.results["b"]
     low, high = result.histogram.edges[[0, -1]]
-    assert (at - left) / width == pytest.approx((result.threshold - low) / (high - low), abs=1e-4)
+    assert at / width == pytest.approx((result.threshold - low) / (high - low), abs=1e-3)
+
+
+def test_it_is_written_without_matplotlib():
+    code = (
+        "import sys, fusion_core as lab;"
+        "lab.html_report(lab.evaluate(lab.simulate_population(users=1, systems=1)), []);"
+        "sys.exit('matplotlib' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True, timeout=120)

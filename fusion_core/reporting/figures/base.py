@@ -4,9 +4,15 @@ Figures are plain dictionaries: building Plotly's objects would take longer than
 """
 
 import html
+import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
+
+from fusion_core.arrays import Floats
 
 Trace = dict[str, Any]
 Figure = dict[str, Any]
@@ -15,6 +21,16 @@ Figure = dict[str, Any]
 INK = "var(--ink)"
 FAINT = "var(--faint)"
 BACKGROUND = "var(--background)"
+# Plotly's dashes, as lengths on and off in widths of the line.
+DASHES = {
+    "solid": (),
+    "dash": (4, 2),
+    "dot": (1, 1.5),
+    "dashdot": (4, 1.5, 1, 1.5),
+    "longdash": (8, 2),
+    "longdashdot": (8, 2, 1, 2),
+}
+_UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -48,6 +64,27 @@ OTHER_COLOURS = ("#3AA7B8", "#D16A9A", "#8A9A2B", "#A9764F", "#7C7FE0", "#5E8CA0
 def chart_text(text: str) -> str:
     """Text that stays text in a chart, where Plotly reads tags and `%{...}` templates."""
     return html.escape(text, quote=False).replace("%{", "%&#123;")
+
+
+def plain_text(text: str) -> str:
+    """A chart's text as the reader sees it: the reverse of `chart_text`."""
+    return _UNWRITABLE.sub(" ", html.unescape(text.replace("<br>", " ")))
+
+
+def round_steps(low: float, high: float, *, most: int) -> list[float]:
+    """Round numbers for an axis, at most `most` steps of 1, 2 or 5 times a power of ten apart.
+
+    >>> round_steps(-1.5, 7, most=5)
+    [0.0, 2.0, 4.0, 6.0]
+    """
+    least = high / most - low / most
+    step = next(s for times in (1, 2, 5, 10) if (s := times * 10.0 ** math.floor(math.log10(least))) >= least)
+    return [n * step for n in range(math.ceil(round(low / step, 6)), math.floor(round(high / step, 6)) + 1)]
+
+
+def bar_edges(bars: Trace) -> Floats:
+    """Where a trace's touching bars start and end."""
+    return np.append(np.subtract(bars["x"], bars["width"] / 2), bars["x"][-1] + bars["width"] / 2)
 
 
 def short_names(names: Sequence[str], most: int = 24) -> list[str]:

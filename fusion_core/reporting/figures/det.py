@@ -1,6 +1,5 @@
 """DET curves: one mistake against the other, on axes where Gaussian scores give straight lines."""
 
-import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -22,6 +21,7 @@ from fusion_core.reporting.figures.base import (
     figure,
     line,
     points,
+    round_steps,
     rule,
 )
 
@@ -108,12 +108,7 @@ def det_limits(eers: Iterable[float]) -> tuple[float, float]:
 def _round_percentages(low: float, high: float) -> list[float]:
     """The usual ticks between two rates or, if the rates are close together, even steps."""
     usual = [tick for tick in _TICKS if low <= round(tick / 100, 12) <= high]
-    if len(usual) >= 4:
-        return usual
-    span = 100 * (high - low)
-    step = next(s for s in 10 ** np.floor(np.log10(span / 6)) * np.array([1, 2, 5, 10]) if span / s <= 6)
-    first, last = np.round(100 * np.array([low, high]) / step, 6)
-    return [count * step for count in range(math.ceil(first), math.floor(last) + 1)]
+    return usual if len(usual) >= 4 else round_steps(100 * low, 100 * high, most=6)
 
 
 def _placed(false_accept: ArrayLike, miss: ArrayLike) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from fusion_core.evaluation.results import Comparison, Histogram
 from fusion_core.metrics.calibration import cost_curves
 from fusion_core.reporting.figures.base import (
     CLIENT,
+    DASHES,
     FAINT,
     IMPOSTOR,
     INK,
@@ -29,7 +30,6 @@ from fusion_core.settings import Settings
 Limits = tuple[float, float]
 
 _PAPER_METHODS = ("global", "local", "adapted")
-_DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 # Priors from about 0.1% to 99.9%.
 _WIDEST_LOG_ODDS = 7
 _TOP_COST = 1.2
@@ -49,7 +49,7 @@ def result_looks(comparison: Comparison, labels: Mapping[str, str], *, most: int
     # Methods choose first, since they have one look on every page.
     looks = {name: method_look(name) for name in results if name in labels and results[name].is_fusion}
     looks |= {name: system_look(name, at) for at, name in enumerate(results) if name in labels.keys() - looks}
-    free = [dash for dash in _DASHES if all(look.dash != dash for look in looks.values())]
+    free = [dash for dash in DASHES if all(look.dash != dash for look in looks.values())]
     dashes: dict[str, str] = {}
     for name, look in looks.items():
         dashes[name] = free.pop(0) if look.dash in dashes.values() and free else look.dash
