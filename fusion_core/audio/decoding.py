@@ -58,15 +58,7 @@ def read_recording(source: Source, *, name: str | None = None, channel: int | No
     `channel`, counted from 1, picks one instead. A mono recording is read whatever it says.
     """
     name = name or recording_name(source)
-    with uninterrupted(), _opened(source, name) as container:
-        # The rate or the channels can change midway, as in two MP3 files joined end to end.
-        stretches = groupby(
-            _frames(container, name), lambda frame: (frame.sample_rate, frame.format.name, frame.layout.name)
-        )
-        parts = (
-            resample(_mono_blocks(frames, name, channel), rate=rate) for (rate, _, _), frames in stretches
-        )
-        samples = np.concatenate([np.empty(0, np.float32), *parts])
+    samples = unscaled_samples(source, name, channel)
     if seconds(samples) < MIN_SECONDS:
         raise InputError(
             f"{name} is too short: it holds {seconds(samples):.2f} s of sound. Record a whole sentence."
@@ -75,6 +67,20 @@ def read_recording(source: Source, *, name: str | None = None, channel: int | No
         raise InputError(f"{name} is silent. Check that the microphone is on, and record again.")
     samples -= samples.mean()
     return with_peak(samples)
+
+
+@uninterrupted()
+def unscaled_samples(source: Source, name: str, channel: int | None = None) -> Floats:
+    """The same samples at the level at which they were recorded, however short or silent."""
+    with _opened(source, name) as container:
+        # The rate or the channels can change midway, as in two MP3 files joined end to end.
+        stretches = groupby(
+            _frames(container, name), lambda frame: (frame.sample_rate, frame.format.name, frame.layout.name)
+        )
+        parts = (
+            resample(_mono_blocks(frames, name, channel), rate=rate) for (rate, _, _), frames in stretches
+        )
+        return np.concatenate([np.empty(0, np.float32), *parts])
 
 
 def duration(source: Source, *, name: str | None = None) -> float:
