@@ -54,9 +54,9 @@ class Typed(Control):
 class Slider(Control):
     """The step's one slider, which charts and sentences follow. `positions` ascend.
 
-    With `stops`, a Play button moves it from each to the next, in `seconds` altogether. A viewer who wants
-    less motion goes a stop at each press, and each stop is exported as a figure. `names` has a few words for
-    each position, shown in place of its number.
+    With `stops`, a Play button moves it from each to the next, in `seconds` altogether, and so does
+    revealing the answer. A viewer who wants less motion goes a stop at each press, and each stop is exported
+    as a figure. `names` has a few words for each position, shown in place of its number.
     """
 
     positions: Sequence[float]

@@ -119,6 +119,7 @@ class Step:
 
     `controls`, and `words` if need be, are functions, so that a step loads no data until it is shown. A step
     without a question is always revealed. `code` lists the functions behind "Show the code".
+    `name` is the step's number in the link and on the page, if that is not its place: "4b", say.
     """
 
     title: str
@@ -128,6 +129,7 @@ class Step:
     question: Question | None = None
     code: Sequence[Callable[..., object]] = ()
     layout: Literal["beside", "above"] = "beside"
+    name: str = ""
 
 
 @dataclass(frozen=True)
@@ -144,3 +146,7 @@ class Deck:
     steps: Sequence[Step]
     kept: Sequence[str] = ()
     style: Path | None = None
+
+    @property
+    def named(self) -> dict[str, Step]:
+        return {step.name or str(number): step for number, step in enumerate(self.steps, 1)}

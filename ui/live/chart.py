@@ -22,13 +22,19 @@ def chart(
     `sweep` is the main slider whose values the picture was made from. `on_click` gets the `customdata` of
     a clicked point.
     """
+    content = chart_content(picture, height=height, sweep=sweep)
+    on_event = None if on_click is None else lambda click: on_click(click["point"])
+    mount("chart", key, content | {"clickable": on_click is not None}, on_event)
+
+
+def chart_content(picture: Picture, *, height: int, sweep: Sweep | None) -> dict[str, Any]:
+    """What `chart.js` draws, in the app or in an exported file."""
     content: dict[str, Any] = {"title": picture.title, "source": picture.source, "height": height}
     content["figure"] = picture.at(sweep.index) if sweep else picture.figure
     if sweep and picture.moving:
         content |= swept_frames(sweep, picture.moving)
         _drop_what_never_moves(content["frames"], content["frames"][content["current"]])
-    on_event = None if on_click is None else lambda click: on_click(click["point"])
-    mount("chart", key, content | {"clickable": on_click is not None}, on_event)
+    return content
 
 
 def _drop_what_never_moves(frames: dict[str, Sequence[Trace]], now: Sequence[Trace]) -> None:

@@ -15,11 +15,15 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Sweep:
-    """A main slider: all the values that it can show, in order, and the index of the current one."""
+    """A main slider: all the values that it can show, in order, and the index of the current one.
+
+    One that is `resting` cannot be moved just now, so the browser needs only its current frame.
+    """
 
     key: str
     values: tuple[float, ...]
     index: int
+    resting: bool = False
 
     @property
     def value(self) -> float:
@@ -88,13 +92,13 @@ def main_slider(
     value = slider(label, key=key, positions=positions, default=default, ends=ends, swept=True)
     kept = positions[::stride] if settings.dragging() else positions
     values = tuple(sorted({*map(float, kept), float(positions[-1]), value}))
-    return Sweep(settings.widget_key(key), values, values.index(value))
+    # While another slider is dragged the main one cannot be, so its other frames wait for the release.
+    return Sweep(settings.widget_key(key), values, values.index(value), resting=settings.dragging())
 
 
 def swept_frames(sweep: Sweep, frame: Callable[[int], T]) -> dict[str, Any]:
     """What the browser needs to follow a main slider: `frame(i)` for each of its values."""
-    # While another slider is dragged the main one cannot be, so its other frames wait for the release.
-    indices: Iterable[int] = [sweep.index] if settings.dragging() else range(len(sweep.values))
+    indices: Iterable[int] = [sweep.index] if sweep.resting else range(len(sweep.values))
     frames = {_text(sweep.values[index]): frame(index) for index in indices}
     return {"channel": sweep.key, "frames": frames, "current": _text(sweep.value)}
 

@@ -10,6 +10,8 @@ const REST_MS = 300;
 let loading;
 function loadPlotly() {
   return (loading ??= new Promise((loaded) => {
+    // An exported file holds Plotly itself.
+    if (window.Plotly) return loaded();
     const script = document.head.appendChild(document.createElement("script"));
     script.onload = loaded;
     script.src = new URL("../ui.live.component.plotly/plotly.min.js", import.meta.url);

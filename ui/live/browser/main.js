@@ -1,9 +1,10 @@
 // Hands each element that Python mounts to the module that draws it.
 import { acknowledge, slider } from "./slider.js";
 import { chart } from "./chart.js";
+import { deck } from "./deck/deck.js";
 import { diagram, keys, link, readout } from "./small.js";
 
-const KINDS = { acknowledge, chart, diagram, keys, link, readout, slider };
+const KINDS = { acknowledge, chart, deck, diagram, keys, link, readout, slider };
 const views = new WeakMap();
 
 export function render({ parentElement, data, setStateValue }) {
