@@ -11,7 +11,7 @@ from fusion_core.errors import InputError
 from fusion_core.shipped import APP_FOLDER
 from fusion_core.threads import use_one_thread
 from ui.departures import forget_on_leaving
-from ui.live import component
+from ui.live import component, later
 from ui.text import plain
 from ui.widgets import settings
 
@@ -54,6 +54,7 @@ def run() -> None:
     page = st.navigation(menu, position="top")
     st.html(_STYLE)
     settings.read_link(page.url_path)
+    later.forget()
     token = _running.set(True)
     try:
         page.run()
@@ -63,6 +64,7 @@ def run() -> None:
         _running.reset(token)
     settings.write_link()
     component.acknowledge(time.perf_counter() - start)
+    later.catch_up()
 
 
 def guard() -> None:

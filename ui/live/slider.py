@@ -1,7 +1,7 @@
 """Every slider in the app."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 from math import isclose
@@ -29,6 +29,11 @@ class Sweep:
     def value(self) -> float:
         return self.values[self.index]
 
+    def thinned(self, stride: int) -> "Sweep":
+        """With every `stride`-th value, the last and the current one, so that it costs less."""
+        values = tuple(sorted({*self.values[::stride], self.values[-1], self.value}))
+        return replace(self, values=values, index=values.index(self.value))
+
 
 def steps(low: float, high: float, step: float) -> tuple[float, ...]:
     """Evenly spaced positions for a slider, both ends included."""
@@ -44,6 +49,7 @@ def slider(
     ends: tuple[str, str] | None = None,
     whole: bool = False,
     swept: bool = False,
+    main: bool = False,
 ) -> float:
     """A slider that reruns the page while it is dragged, as fast as the page can follow.
 
@@ -70,6 +76,7 @@ def slider(
         "nearest": positions.index(nearest),
         "ends": ends,
         "swept": swept,
+        "main": main,
         "ticket": settings.store().tickets.get(key, 0),
     }
     mount("slider", key, content, on_move)
@@ -84,16 +91,20 @@ def main_slider(
     default: float,
     ends: tuple[str, str] | None = None,
     stride: int = 1,
+    minor: bool = False,
 ) -> Sweep:
     """A page's main slider. Charts and readouts that take its `Sweep` follow it with no trip to Python.
 
     While another slider is dragged, the sweep holds only every `stride`-th position, so it costs less.
+    A `minor` one looks like any other slider, for a chart to follow `also`.
     """
-    value = slider(label, key=key, positions=positions, default=default, ends=ends, swept=True)
-    kept = positions[::stride] if settings.dragging() else positions
-    values = tuple(sorted({*map(float, kept), float(positions[-1]), value}))
+    value = slider(
+        label, key=key, positions=positions, default=default, ends=ends, swept=True, main=not minor
+    )
+    values = tuple(sorted({*map(float, positions), value}))
     # While another slider is dragged the main one cannot be, so its other frames wait for the release.
-    return Sweep(settings.widget_key(key), values, values.index(value), resting=settings.dragging())
+    sweep = Sweep(settings.widget_key(key), values, values.index(value), resting=settings.dragging())
+    return sweep.thinned(stride) if sweep.resting else sweep
 
 
 def swept_frames(sweep: Sweep, frame: Callable[[int], T]) -> dict[str, Any]:

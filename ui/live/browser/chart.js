@@ -1,4 +1,5 @@
-import { follow, shownValue } from "./channels.js";
+import { follow, isOn, shownFrame, shownValue } from "./channels.js";
+import { placeHandles } from "./handles.js";
 import { saveData, savePicture } from "./saving.js";
 import { sketch } from "./sketch.js";
 import { coloured, palette, themed } from "./theme.js";
@@ -25,6 +26,7 @@ export function chart(root, report) {
   root.innerHTML = `
     <figure>
       <figcaption><b></b> <span class="source"></span></figcaption>
+      <div class="handles"></div>
       <div class="plot" role="img"></div>
       <div class="tools">
         <button data-tool="zoom" hidden>Reset zoom</button>
@@ -54,7 +56,7 @@ export function chart(root, report) {
     scheduled = false;
     if (!content || !size?.width) return;
     const value = shownValue(content);
-    const frame = coloured(content.frames?.[value] ?? [], colours);
+    const frame = coloured(shownFrame(content) ?? [], colours);
     const still = figure.data.length - frame.length;
     const data = figure.data.map((trace, place) => (place < still ? trace : { ...trace, ...frame[place - still] }));
     const changes = needsPlotly ? [] : data.map((trace, place) => changedKeys(drawn[place], trace));
@@ -67,6 +69,7 @@ export function chart(root, report) {
       resting = setTimeout(drawAfresh, REST_MS);
       delete root.dataset.value;
     }
+    placeHandles(root.querySelector(".handles"), plot, data);
     [drawn, needsPlotly] = [data, false];
   }
 
@@ -89,6 +92,7 @@ export function chart(root, report) {
         zoom[name] = { range: [...plot.layout[name].range], over: limits(name) };
         zoomButton.hidden = false;
       }
+      placeHandles(root.querySelector(".handles"), plot, drawn);
     });
     plot.on("plotly_restyle", ([change, places]) => {
       change.visible?.forEach((state, index) => hidden.set(series(plot.data[places[index]]), state));
@@ -131,7 +135,7 @@ export function chart(root, report) {
     drawAfresh();
   });
   resizes.observe(plot);
-  const unfollow = follow((channel) => channel === content?.channel && (drawn ? draw() : schedule()));
+  const unfollow = follow((channel) => isOn(channel, content) && (drawn ? draw() : schedule()));
 
   return {
     update(next) {

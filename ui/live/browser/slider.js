@@ -133,7 +133,7 @@ export function slider(root, report) {
       }
       content = next;
       const { label, positions, step, ends } = content;
-      root.classList.toggle("main", content.swept);
+      root.classList.toggle("main", content.main);
       root.querySelector("label").textContent = label;
       box.setAttribute("aria-label", `Exact value of ${label.toLowerCase()}`);
       root.querySelectorAll(".ends span").forEach((end, side) => (end.textContent = ends?.[side] ?? ""));

@@ -1,12 +1,12 @@
 // The elements that need only a few lines each.
-import { follow, shownValue } from "./channels.js";
+import { follow, isOn, shownFrame } from "./channels.js";
 import { answered } from "./slider.js";
 
 export function readout(root) {
   let content;
   let shown;
   function show() {
-    const html = content.frames[shownValue(content)];
+    const html = shownFrame(content);
     // Python has escaped all text in it.
     if (html !== shown) root.innerHTML = shown = html;
   }
@@ -15,7 +15,7 @@ export function readout(root) {
       content = next;
       show();
     },
-    remove: follow((channel) => channel === content?.channel && show()),
+    remove: follow((channel) => isOn(channel, content) && show()),
   };
 }
 
