@@ -3,7 +3,6 @@ from .audio.decoding import read_recording as read_recording
 from .audio.handsets import phone_line as phone_line
 from .errors import InputError as InputError
 from .evaluation.fused import fuse_trials as fuse_trials
-from .evaluation.results import Evaluation as Evaluation
 from .evaluation.sweep import sweep_relevance as sweep_relevance
 from .fusion.adapted import Gaussian as Gaussian
 from .fusion.adapted import ScoreModel as ScoreModel
@@ -24,6 +23,7 @@ from .models.gmm import Gmm as Gmm
 from .models.gmm import frame_log_likelihoods as frame_log_likelihoods
 from .models.gmm import train_gmm as train_gmm
 from .reporting.drawing import save_figure as save_figure
+from .reporting.evaluation import Evaluation as Evaluation
 from .reporting.publication import calibration_plot as calibration_plot
 from .reporting.publication import det_plot as det_plot
 from .reporting.publication import latex_table as latex_table

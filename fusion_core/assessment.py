@@ -2,12 +2,11 @@
 
 from dataclasses import replace
 
-from fusion_core.evaluation.analyses.spoofs import compare_spoofs
+from fusion_core.evaluation.analyses.spoofs import fuse_spoofs, measure_spoofs
 from fusion_core.evaluation.comparison import compare_methods
 from fusion_core.evaluation.protocol import Progress
 from fusion_core.evaluation.tables import Tables
-from fusion_core.reporting.wording import remarks
-from fusion_core.reporting.wording.answer import Assessment
+from fusion_core.reporting.evaluation import Evaluation
 from fusion_core.scores.trials import Trials
 from fusion_core.settings import PAPER_SETTINGS, Settings
 from fusion_core.threads import one_thread
@@ -21,7 +20,7 @@ def evaluate(
     enrolment: Trials | None = None,
     settings: Settings = PAPER_SETTINGS,
     progress: Progress | None = None,
-) -> Assessment:
+) -> Evaluation:
     """Measure each of the trials' systems, and each way of fusing them, and recommend one.
 
     `development` holds other users' trials; without it, users are cross-validated. `enrolment` holds the
@@ -31,8 +30,7 @@ def evaluate(
     """
     findings = compare_methods(Tables.of(trials, development, enrolment), settings, progress)
     if trials.spoofs:
-        spoofs = compare_spoofs(Tables.of(trials, development, with_spoofs=True), settings)
+        tables = Tables.of(trials, development, with_spoofs=True)
+        spoofs = measure_spoofs(tables.trials, fuse_spoofs(tables, settings), settings)
         findings = replace(findings, spoofs=spoofs)
-    return Assessment(
-        **vars(findings), notes=remarks.notes(findings), conclusion=remarks.conclusion(findings)
-    )
+    return Evaluation(**vars(findings))

@@ -52,6 +52,12 @@ class Settings:
             if not is_valid:
                 raise InputError(f"The {name} cannot be {value}. Use {remedy}.")
 
+    @property
+    def threshold(self) -> float:
+        """The log-likelihood ratio from which accepting costs least."""
+        odds = (1 - self.client_prior) / self.client_prior
+        return math.log(odds) + math.log(self.false_accept_cost) - math.log(self.miss_cost)
+
 
 PAPER_SETTINGS = Settings()
 # The a-DCF of ASVspoof 5: priors of 0.9405, 0.0095 and 0.05 for clients, impostors and spoofs.

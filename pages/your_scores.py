@@ -4,7 +4,7 @@ import streamlit as st
 
 from fusion_core.evaluation.analyses.recommendation import cheapest_threshold
 from fusion_core.evaluation.results import Comparison
-from fusion_core.reporting.wording.answer import Assessment
+from fusion_core.reporting.evaluation import Evaluation
 from fusion_core.scores.reading import limits
 from fusion_core.scores.reading.description import ReadingError
 from fusion_core.scores.writer import template
@@ -27,7 +27,7 @@ answer.styles()
 side, pictures = st.columns([1, 2.9], gap="medium")
 
 
-def show_threshold(scores: ScoreSet, evaluation: Assessment) -> tuple[threshold.Threshold, Comparison]:
+def show_threshold(scores: ScoreSet, evaluation: Evaluation) -> tuple[threshold.Threshold, Comparison]:
     """The charts open on the recommended method, at its threshold of least cost."""
     advised = evaluation.recommendation
     beside = [advised.choice.result.name, *(each.rival.result.name for each in advised.against.values())]

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
 
-import av
+import av.filter
 import numpy as np
 
 from fusion_core.arrays import Floats

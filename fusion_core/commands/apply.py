@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from fusion_core.commands import options
+from fusion_core.reporting.printing import printable_lines
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,6 +39,4 @@ def run(args: argparse.Namespace) -> None:
             )
     lines = [*tally.describe(), *notes, decision(settings), f"The results are in {args.out}."]
     # Results that go down a pipe must not have these lines among them.
-    print(
-        options.printable_lines(dict.fromkeys(lines)), file=sys.stdout if args.out.is_file() else sys.stderr
-    )
+    print(printable_lines(dict.fromkeys(lines)), file=sys.stdout if args.out.is_file() else sys.stderr)

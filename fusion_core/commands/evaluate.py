@@ -2,13 +2,12 @@
 
 import argparse
 import json
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fusion_core.commands import figures, options
 from fusion_core.errors import InputError
+from fusion_core.reporting.printing import printable_lines
 from fusion_core.settings import Settings
 
 if TYPE_CHECKING:
@@ -80,14 +79,13 @@ def _evaluate_trials(args: argparse.Namespace, readings: "Readings", settings: S
     else:
         print(evaluation_text(evaluation, data))
     if args.fused:
-        _write(args.fused, lambda path: save_tables(evaluation.main.fused.tables(), path))
+        save_tables(evaluation.main.fused.tables(), args.fused)
     if args.report:
         from fusion_core.reporting.report import html_report
 
-        report = html_report(evaluation, data, name=reading.name)
-        _write(args.report, lambda path: path.write_text(report, encoding="utf-8"))
+        _write(args.report, html_report(evaluation, data, name=reading.name).encode())
     for path, content in figures.contents(args, evaluation).items():
-        _write(path, partial(Path.write_bytes, data=content))
+        _write(path, content)
 
 
 def _evaluate_frames(args: argparse.Namespace, tables: "FrameTables", settings: Settings) -> None:
@@ -107,12 +105,11 @@ def _evaluate_frames(args: argparse.Namespace, tables: "FrameTables", settings: 
     else:
         print(utterance_text(study, data))
     if args.fused:
-        _write(args.fused, lambda path: save_scores(study.comparison.fused.trials, path))
+        save_scores(study.comparison.fused.trials, args.fused)
     if args.report:
         from fusion_core.reporting.report import utterance_report
 
-        report = utterance_report(study, data, name=Path(tables.frames.name).name)
-        _write(args.report, lambda path: path.write_text(report, encoding="utf-8"))
+        _write(args.report, utterance_report(study, data, name=Path(tables.frames.name).name).encode())
 
 
 def _read(args: argparse.Namespace) -> "Readings | FrameTables":
@@ -134,22 +131,20 @@ def _read(args: argparse.Namespace) -> "Readings | FrameTables":
 
 def _read_trials(args: argparse.Namespace) -> "Readings":
     from fusion_core.scores.reading.description import ReadingError
-    from fusion_core.scores.reading.development import Corrections, read_tables
+    from fusion_core.scores.reading.development import read_tables
 
-    corrections = Corrections(
-        dict(args.columns), args.systems, args.flip, args.include_spoofs, dict(args.pair)
-    )
+    corrections = options.corrections(args)
     try:
         return read_tables(args.files, args.dev or (), args.enrol or (), corrections, key=args.key)
     except ReadingError as error:
         if not error.are_apart:
             raise
         advice = "  If one file holds development scores (other users, to train on), give it as --dev FILE."
-        raise InputError(options.printable_lines([str(error), advice])) from error
+        raise InputError(printable_lines([str(error), advice])) from error
 
 
-def _write(path: Path, save: Callable[[Path], object]) -> None:
-    try:
-        save(path)
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}. Choose another file.") from error
+def _write(path: Path, content: bytes) -> None:
+    from fusion_core.scores.writer import whole_file
+
+    with whole_file(path) as file:
+        file.write(content)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from fusion_core.errors import InputError
 
 if TYPE_CHECKING:
-    from fusion_core.evaluation.results import Evaluation
+    from fusion_core.reporting.evaluation import Evaluation
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fusion_core.errors import InputError
-from fusion_core.reporting.printing import printable
+from fusion_core.reporting.printing import printable_lines
 from fusion_core.settings import PAPER_SETTINGS
 
 if TYPE_CHECKING:
     from fusion_core.scores.reading.description import ReadingError
+    from fusion_core.scores.reading.development import Corrections
 
 SETTINGS = {
     "relevance": "the relevance factor r: 0 is local fusion and inf is global",
@@ -92,6 +93,13 @@ def add_settings(group: argparse._ActionsContainer, names: Iterable[str], *, oth
         )
 
 
+def corrections(args: argparse.Namespace) -> "Corrections":
+    """What those flags tell the reader."""
+    from fusion_core.scores.reading.development import Corrections
+
+    return Corrections(dict(args.columns), args.systems, args.flip, args.include_spoofs, dict(args.pair))
+
+
 @contextmanager
 def advised() -> Iterator[None]:
     """Add to a reader's refusal the flags that would settle it."""
@@ -101,11 +109,6 @@ def advised() -> Iterator[None]:
         yield
     except ReadingError as error:
         raise InputError(printable_lines([str(error), *_flags_to_add(error)])) from error
-
-
-def printable_lines(lines: Iterable[str]) -> str:
-    """Text in which users' names cannot steer the terminal."""
-    return "\n".join(map(printable, lines))
 
 
 def _flags_to_add(error: "ReadingError") -> Iterator[str]:

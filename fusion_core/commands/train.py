@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from fusion_core.commands import options
+from fusion_core.reporting.printing import printable_lines
 from fusion_core.settings import Settings
 
 _SETTINGS = [name for name in options.SETTINGS if name != "draws"]
@@ -20,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from fusion_core.scores.reading.development import Corrections, describe_tables, read_tables
+    from fusion_core.scores.reading.development import describe_tables, read_tables
     from fusion_core.trained.storage import save_model
     from fusion_core.trained.summary import describe_model
     from fusion_core.trained.training import train_model
@@ -28,13 +29,7 @@ def run(args: argparse.Namespace) -> None:
     chosen = {name: getattr(args, name) for name in _SETTINGS}
     settings = Settings(**chosen, strict_samples=args.strict_samples)
     options.check_outputs([*args.files, args.key, *(args.enrol or ())], [args.out])
-    corrections = Corrections(
-        columns=dict(args.columns),
-        systems=args.systems,
-        flip=args.flip,
-        include_spoofs=args.include_spoofs,
-        pairs=dict(args.pair),
-    )
+    corrections = options.corrections(args)
     with options.advised():
         reading, _, enrolment = read_tables(args.files, (), args.enrol or (), corrections, key=args.key)
     model = train_model(
@@ -47,4 +42,4 @@ def run(args: argparse.Namespace) -> None:
     )
     save_model(model, args.out)
     data = describe_tables(reading, None, enrolment)
-    print(options.printable_lines([*data, "", *describe_model(model), f"The model is in {args.out}."]))
+    print(printable_lines([*data, "", *describe_model(model), f"The model is in {args.out}."]))

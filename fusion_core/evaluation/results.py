@@ -70,9 +70,7 @@ class Result:
         return {
             "name": self.name,
             "kind": "fusion" if self.is_fusion else "system",
-            "eer": self.eer.value,
-            "eer_low": self.eer.low,
-            "eer_high": self.eer.high,
+            **self.eer.figures("eer"),
             "threshold": self.threshold,
             "few_errors": self.has_few_errors,
             **asdict(self.costs),
@@ -109,13 +107,10 @@ class Gain:
 
     def figures(self) -> dict[str, Any]:
         """The numbers, flat: a row of a table."""
-        times = self.ratio
         return {
             "name": self.result.name,
             "baseline": self.baseline.name,
-            "ratio": times.value,
-            "ratio_low": times.low,
-            "ratio_high": times.high,
+            **self.ratio.figures("ratio"),
             "beyond_noise": self.is_beyond_noise,
             "few_errors": self.has_few_errors,
             "same_knowledge": self.has_same_knowledge,
@@ -160,11 +155,16 @@ class Comparison:
         rivals = (pair for pair in _RIVALS if set(pair) <= self.results.keys())
         return gains + [Gain(self.results[name], self.results[rival]) for name, rival in rivals]
 
+    def scores_of(self, result: Result) -> Floats:
+        """The (N,) or (draws, N) scores behind one of the results, or behind its `flipped`."""
+        if result.is_fusion:
+            return self.fused.scores[result.name]
+        scores = self.fused.trials.scores[:, list(self.results).index(result.name)]
+        return scores if result is self.results[result.name] else -scores
+
     def sorted_scores(self, name: str) -> SortedScores:
-        """The scores behind one of the results, with a method's draws pooled."""
-        trials, is_fusion = self.fused.trials, self.results[name].is_fusion
-        scores = self.fused.scores[name] if is_fusion else trials.scores[:, list(self.results).index(name)]
-        return SortedScores.by_class(scores, trials.is_client)
+        """The same by class, with a method's draws pooled."""
+        return SortedScores.by_class(self.scores_of(self.results[name]), self.fused.trials.is_client)
 
     def to_dict(self) -> dict[str, Any]:
         """The figures, without curves or scores."""
@@ -203,16 +203,8 @@ class Findings:
         """The comparison with the most methods, on which the conclusion rests."""
         return self.comparisons[-1]
 
-
-@dataclass(frozen=True, eq=False)
-class Evaluation(Findings):
-    """What `evaluate` returns: the findings, with what to beware of and what is best in plain words."""
-
-    notes: tuple[str, ...]
-    conclusion: str
-
-    def to_dict(self) -> dict[str, Any]:
-        """Plain values for strict JSON, in which a number that is not finite is written as text.
+    def figures(self) -> dict[str, Any]:
+        """The numbers, without curves or scores.
 
         `eer` gives each rate on as many trials as it could use, and `measured_on` names those trials.
         """
@@ -220,21 +212,16 @@ class Evaluation(Findings):
         for comparison in self.comparisons:
             widest |= {name: comparison for name in comparison.results if name not in widest}
         comparisons = [each.to_dict() for each in self.comparisons]
-        summary: dict[str, Any] = strict_json(
-            {
-                "format_version": FORMAT_VERSION,
-                "trials": comparisons[0]["trials"],
-                "eer": {name: each.results[name].eer.value for name, each in widest.items()},
-                "measured_on": {name: each.title for name, each in widest.items()},
-                "comparisons": comparisons,
-                **({"spoofs": self.spoofs.to_dict()} if self.spoofs else {}),
-                "learned_relevance": self.learned_relevance,
-                "settings": asdict(self.settings),
-                "notes": list(self.notes),
-                "conclusion": self.conclusion,
-            }
-        )
-        return summary
+        return {
+            "format_version": FORMAT_VERSION,
+            "trials": comparisons[0]["trials"],
+            "eer": {name: each.results[name].eer.value for name, each in widest.items()},
+            "measured_on": {name: each.title for name, each in widest.items()},
+            "comparisons": comparisons,
+            **({"spoofs": self.spoofs.to_dict()} if self.spoofs else {}),
+            "learned_relevance": self.learned_relevance,
+            "settings": asdict(self.settings),
+        }
 
 
 def strict_json(value: Any) -> Any:

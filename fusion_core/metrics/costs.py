@@ -43,21 +43,21 @@ def detection_costs(*, client: ArrayLike, impostor: ArrayLike, settings: Setting
 
 def sorted_costs(scores: SortedScores, settings: Settings) -> Costs:
     """The same, of scores that are already sorted."""
-    miss_weight = settings.client_prior * settings.miss_cost
-    false_accept_weight = (1 - settings.client_prior) * settings.false_accept_cost
-
-    def cost(rates: ErrorRates) -> float:
-        total = miss_weight * rates.miss + false_accept_weight * rates.false_accept
-        return float(np.min(total) / min(miss_weight, false_accept_weight))
-
     hull = convex_hull(scores)
     return Costs(
-        min_cost=cost(hull),
-        actual_cost=cost(scores.rates(np.log(false_accept_weight) - np.log(miss_weight))),
+        min_cost=float(detection_cost(hull, settings).min()),
+        actual_cost=float(detection_cost(scores.rates(settings.threshold), settings)),
         cllr=(_mean_surprise(scores.client, sign=-1) + _mean_surprise(scores.impostor, sign=1)) / 2,
         min_cllr=_min_cllr(hull),
         hull_eer=float(np.interp(0, hull.miss - hull.false_accept, hull.miss)),
     )
+
+
+def detection_cost(rates: ErrorRates, settings: Settings) -> Floats:
+    """What these rates cost, over the cost of accepting or of refusing everyone, whichever is less."""
+    miss = settings.client_prior * settings.miss_cost
+    false_accept = (1 - settings.client_prior) * settings.false_accept_cost
+    return (miss * rates.miss + false_accept * rates.false_accept) / min(miss, false_accept)
 
 
 def miss_at_false_accept(scores: SortedScores, false_accept: float) -> float:

@@ -25,6 +25,7 @@ MAX_GROUPS = 400
 # Resampling fewer users or impostors than this says nothing.
 MIN_RESAMPLED_USERS = 5
 GAIN, LOSS, WITHIN_NOISE = "significantly better", "significantly worse", "no significant difference"
+TOO_FEW_ERRORS = "too few errors to tell"
 
 
 class Interval(NamedTuple):
@@ -51,6 +52,10 @@ class Estimate:
     def high(self) -> float:
         """The upper end of the 95% interval."""
         return self._quantile((1 + CONFIDENCE) / 2)
+
+    def figures(self, name: str) -> dict[str, float]:
+        """The figure under this name, and the ends of its interval beside it: part of a row of a table."""
+        return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
 
     def _quantile(self, level: float) -> float:
         return float(np.nanquantile(self.resampled, level, method="nearest"))

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fusion_core.arrays import Floats
-from fusion_core.metrics.rates import SortedScores, checked_scores
+from fusion_core.metrics.costs import detection_cost
+from fusion_core.metrics.rates import ErrorRates, SortedScores, checked_scores
 from fusion_core.settings import ASVSPOOF5_SETTINGS, Settings
 
 
@@ -49,18 +50,14 @@ class ThreeClasses:
 
     def costs(self, settings: Settings) -> tuple[float, float]:
         """The minimum and the actual a-DCF, at the priors and costs in `settings`."""
-        miss_weight = settings.client_prior * settings.miss_cost
-        accept_weight, share = (1 - settings.client_prior) * settings.false_accept_cost, settings.spoof_share
 
         def cost(thresholds: ArrayLike) -> float:
             miss, impostor, spoof = self.errors(thresholds)
-            return float(
-                np.min(miss_weight * miss + accept_weight * ((1 - share) * impostor + share * spoof))
-            )
+            false_accept = (1 - settings.spoof_share) * impostor + settings.spoof_share * spoof
+            return float(detection_cost(ErrorRates(miss, false_accept), settings).min())
 
-        # The best threshold is at a client's score, or else it refuses everyone.
-        least, idle = min(cost(self.client), miss_weight), min(miss_weight, accept_weight)
-        return least / idle, cost(np.log(accept_weight) - np.log(miss_weight)) / idle
+        # The best threshold is at a client's score, or else it refuses everyone, which costs 1 or more.
+        return min(cost(self.client), 1.0), cost(settings.threshold)
 
     def rates(self, settings: Settings = ASVSPOOF5_SETTINGS) -> SpoofRates:
         """All the figures."""

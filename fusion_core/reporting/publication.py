@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from fusion_core.errors import InputError
-from fusion_core.evaluation.results import ENOUGH_ERRORS, Comparison, Evaluation, Result
+from fusion_core.evaluation.results import ENOUGH_ERRORS, Comparison, Result
+from fusion_core.reporting.evaluation import Evaluation
 from fusion_core.reporting.figures.base import Figure, Look
 from fusion_core.reporting.figures.det import det_limits
 from fusion_core.reporting.figures.results import (

@@ -10,7 +10,8 @@ from markupsafe import Markup
 
 from fusion_core.evaluation.analyses.groups import Breakdown
 from fusion_core.evaluation.analyses.utterances import UtteranceStudy
-from fusion_core.evaluation.results import Comparison, Evaluation, Gain, Result
+from fusion_core.evaluation.results import Comparison, Gain, Result
+from fusion_core.reporting.evaluation import Evaluation
 from fusion_core.reporting.figures.base import CLIENT, IMPOSTOR, LOOKS, OTHER_COLOURS, Figure, Look
 from fusion_core.reporting.figures.det import det_figure, det_limits, det_line
 from fusion_core.reporting.figures.results import (
@@ -23,7 +24,6 @@ from fusion_core.reporting.figures.results import (
 from fusion_core.reporting.inline import inline_svg
 from fusion_core.reporting.publication import Selection
 from fusion_core.reporting.templating import render
-from fusion_core.reporting.wording.answer import Assessment
 from fusion_core.reporting.wording.groups import group_findings, group_table
 from fusion_core.reporting.wording.remarks import describe_gain
 from fusion_core.reporting.wording.scoreboard import describe_settings, describe_trials, scoreboard
@@ -35,7 +35,7 @@ _TEMPLATES = Path(__file__).with_name("templates")
 TABLE_STYLE = render(_TEMPLATES / "tables.css")
 
 
-def html_report(evaluation: Assessment, data_description: Sequence[str], *, name: str = "your scores") -> str:
+def html_report(evaluation: Evaluation, data_description: Sequence[str], *, name: str = "your scores") -> str:
     """The recommendation, every figure and chart, and what it takes to repeat them.
 
     `data_description` is plain sentences on the data, such as `Reading.describe()` gives, and `name` is
@@ -81,7 +81,7 @@ def utterance_report(study: UtteranceStudy, data_description: Sequence[str], *, 
     )
 
 
-def advice_html(evaluation: Assessment, name: str) -> Markup:
+def advice_html(evaluation: Evaluation, name: str) -> Markup:
     """The recommendation on the data called `name`."""
     advice = evaluation.advice
     return _answer(advice.headline, name, advice.details)
@@ -107,7 +107,7 @@ def groups_html(breakdowns: Iterable[Breakdown], caption: str) -> Markup:
     )
 
 
-def scoreboards_html(evaluation: Assessment, name: str) -> Markup:
+def scoreboards_html(evaluation: Evaluation, name: str) -> Markup:
     """Every figure on the data called `name`, with the recommended row marked."""
     chosen = evaluation.recommendation
     best = list(chosen.comparison.results).index(chosen.choice.result.name)

@@ -1,10 +1,10 @@
 """An evaluation as plain text, for a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from fusion_core.evaluation.analyses.utterances import UtteranceStudy
-from fusion_core.reporting.printing import printable
-from fusion_core.reporting.wording.answer import Assessment
+from fusion_core.reporting.evaluation import Evaluation
+from fusion_core.reporting.printing import aligned, printable_lines
 from fusion_core.reporting.wording.groups import group_findings, group_table
 from fusion_core.reporting.wording.remarks import describe_gain
 from fusion_core.reporting.wording.scoreboard import describe_settings, describe_trials, scoreboard
@@ -12,7 +12,7 @@ from fusion_core.reporting.wording.spoofs import spoof_notes, spoof_tables
 from fusion_core.reporting.wording.utterances import utterance_evidence, utterance_headline, utterance_notes
 
 
-def evaluation_text(evaluation: Assessment, data: Sequence[str]) -> str:
+def evaluation_text(evaluation: Evaluation, data: Sequence[str]) -> str:
     """The recommendation, the sentences on the `data`, the tables, the settings and the notes."""
     lines = [*_answer(evaluation.advice.headline, evaluation.advice.details), "", *data]
     if found := evaluation.spoofs:
@@ -29,7 +29,7 @@ def evaluation_text(evaluation: Assessment, data: Sequence[str]) -> str:
         factors = (f"{name} {r['client']:.3g} and {r['impostor']:.3g}" for name, r in learned.items())
         lines.append(f"Learned r, for client and impostor scores: {'; '.join(factors)}.")
     lines += [*(f"Note: {note}" for note in evaluation.notes), "", evaluation.conclusion]
-    return "\n".join(map(printable, lines))
+    return printable_lines(lines)
 
 
 def utterance_text(study: UtteranceStudy, data: Sequence[str]) -> str:
@@ -41,20 +41,17 @@ def utterance_text(study: UtteranceStudy, data: Sequence[str]) -> str:
         for each in study.gains
     ]
     lines += ["", *(f"Note: {note}" for note in utterance_notes(study))]
-    return "\n".join(map(printable, lines))
+    return printable_lines(lines)
 
 
 def _answer(headline: str, details: Sequence[str]) -> list[str]:
     return [f"Recommendation: {headline}", *(f"  {sentence}" for sentence in details)]
 
 
-def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
+def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
     # Headings take two lines, which keeps the table narrow.
     halves = [
         heading.replace(" at ", " at\n").rpartition("\n" if " at " in heading else " ")
         for heading in headings
     ]
-    table = [[half[0] for half in halves], [half[2] for half in halves], *rows]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for name, *cells in table:
-        yield "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
+    return aligned([[half[0] for half in halves], [half[2] for half in halves], *rows])

@@ -1,6 +1,5 @@
 """A trained fusion: a method's rule, its calibration and its users' samples, as plain frozen data."""
 
-import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -167,7 +166,7 @@ class Model:
             if not lacking.all():
                 fused = fused_from_the_rest(everyone, table.take(rows), self.gaps.moments)
                 llr[rows], has_evidence[rows] = self.gaps.calibration(lacking)(fused), True
-        return Decisions(llr, has_evidence & (llr >= threshold(settings)), is_personal, is_missing)
+        return Decisions(llr, has_evidence & (llr >= settings.threshold), is_personal, is_missing)
 
     def _quality(self, trials: Trials) -> Floats:
         """(N, Q). A measure that the trials lack is NaN, which counts as typical."""
@@ -179,12 +178,6 @@ class Model:
         scaled = self.scale(signed(scores, self.used, self.flipped))
         measures = dict(zip(self.quality, quality.T, strict=True))
         return Trials(self.used, scaled, np.zeros(len(scores), bool), quality=measures)
-
-
-def threshold(settings: Settings) -> float:
-    """The log-likelihood ratio from which accepting costs least."""
-    prior = settings.client_prior
-    return math.log(settings.false_accept_cost / settings.miss_cost * (1 - prior) / prior)
 
 
 def fully_scored(trials: Trials) -> Integers:

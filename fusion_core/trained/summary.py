@@ -4,25 +4,15 @@ from collections.abc import Iterator
 
 from fusion_core.evaluation.methods import METHODS
 from fusion_core.evaluation.rules import PersonalFusion
+from fusion_core.reporting.printing import aligned
 from fusion_core.settings import Settings
-from fusion_core.trained.model import Model, threshold
+from fusion_core.trained.model import Model
 
 
 def describe_model(model: Model) -> list[str]:
     """All of it, as lines for a terminal."""
-    table = weights_table(model)
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    lines = ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in table]
-    return [
-        *choice(model),
-        "",
-        *held_out_figures(model),
-        "",
-        *lines,
-        *idle_systems(model),
-        "",
-        decision(model.settings),
-    ]
+    table = [*aligned(weights_table(model)), *idle_systems(model)]
+    return [*choice(model), "", *held_out_figures(model), "", *table, "", decision(model.settings)]
 
 
 def choice(model: Model) -> Iterator[str]:
@@ -88,7 +78,7 @@ def idle_systems(model: Model) -> Iterator[str]:
 
 def decision(settings: Settings) -> str:
     return (
-        f"A trial is accepted if its log-likelihood ratio is at least {threshold(settings):.3f}: the client "
+        f"A trial is accepted if its log-likelihood ratio is at least {settings.threshold:.3f}: the client "
         f"prior is {settings.client_prior:g}, a miss costs {settings.miss_cost:g} and a false accept "
         f"{settings.false_accept_cost:g}."
     )

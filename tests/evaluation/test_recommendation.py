@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fusion_core import Settings, Trials, evaluate, html_report, simulate_population
-from fusion_core.assessment import Assessment
 from fusion_core.evaluation.analyses.recommendation import cheapest_threshold
 from fusion_core.evaluation.comparison import compare
 from fusion_core.evaluation.fused import FusedTrials
 from fusion_core.metrics.costs import sorted_costs
 from fusion_core.metrics.rates import SortedScores
+from fusion_core.reporting.evaluation import Evaluation
 from tests.evaluation.spoofed import spoofed_trials
 
 IS_CLIENT = np.arange(8000) % 200 < 40
@@ -32,7 +32,7 @@ def assessed(system, settings=EVEN, **methods):
     return replace(LIKE, settings=settings, comparisons=(comparison,))
 
 
-LIKE: Assessment = evaluate(simulate_population(difference=0.7), settings=EVEN)
+LIKE: Evaluation = evaluate(simulate_population(difference=0.7), settings=EVEN)
 few = st.lists(st.integers(-4, 4).map(float), min_size=1, max_size=12)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from fusion_core.errors import InputError
-from fusion_core.evaluation.analyses.spoofs import OTHER_ATTACKS, _Samples, compare_spoofs
+from fusion_core.evaluation.analyses.spoofs import OTHER_ATTACKS, _Samples, fuse_spoofs, measure_spoofs
 from fusion_core.evaluation.protocol import split_with_spoofs
 from fusion_core.evaluation.tables import Tables
 from fusion_core.evaluation.training.auto_training import train_auto
@@ -21,7 +21,8 @@ TRIALS, DEVELOPMENT = spoofed_trials(1, each=60), spoofed_trials(2, name="d")
 
 
 def compared(trials=TRIALS, development=DEVELOPMENT):
-    return compare_spoofs(Tables.of(trials, development, with_spoofs=True), PAPER_SETTINGS)
+    tables = Tables.of(trials, development, with_spoofs=True)
+    return measure_spoofs(tables.trials, fuse_spoofs(tables, PAPER_SETTINGS), PAPER_SETTINGS)
 
 
 def fused(rule, *scores):

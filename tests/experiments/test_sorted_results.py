@@ -21,7 +21,7 @@ from fusion_core.experiments.sorted_results import SHIPPED_RUNS, load_run, paper
 from fusion_core.fusion.utterances import UTTERANCE_METHODS
 from fusion_core.metrics.intervals import Interval
 from fusion_core.models.gmm import train_gmm
-from fusion_core.reporting.wording.ratios import markdown_rows
+from fusion_core.reporting.wording.ratios import ratio_text
 from fusion_core.reporting.wording.sorted_run import conclusion, idea_rows, results_text, sorting_rows
 from fusion_core.systems.gmm_ubm import GmmUbm
 from fusion_core.systems.transformation import fit_transformation
@@ -91,8 +91,8 @@ def test_todays_code_gives_a_slice_of_the_shipped_replication(shared, tmp_path, 
 
 def test_the_manuals_tables_are_the_shipped_ones():
     manual = (Path(__file__).parents[2] / "docs/sorted-experiment.md").read_text("utf-8")
-    for line in markdown_rows(sorting_rows(map(load_run, SHIPPED_RUNS))):
-        assert line in manual
+    for row in sorting_rows(map(load_run, SHIPPED_RUNS)):
+        assert f"| {row.group} | {row.label} | {ratio_text(row.ratio)} |" in manual
 
 
 def test_the_shipped_figures_bear_out_the_explanation_on_the_page():

@@ -10,17 +10,24 @@ from typing import Any, Self
 
 import numpy as np
 
-from fusion_core.arrays import Floats
 from fusion_core.evaluation.analyses.spoof_results import SpoofComparison, SpoofResult
 from fusion_core.evaluation.results import ENOUGH_ERRORS, Comparison, Findings, Result
+from fusion_core.metrics.costs import detection_cost
 from fusion_core.metrics.curves import landmark_thresholds
-from fusion_core.metrics.intervals import CONFIDENCE, WITHIN_NOISE, Estimate, UserResampler, outcome, ratio
-from fusion_core.metrics.rates import ErrorRates, SortedScores
+from fusion_core.metrics.intervals import (
+    CONFIDENCE,
+    TOO_FEW_ERRORS,
+    WITHIN_NOISE,
+    Estimate,
+    UserResampler,
+    outcome,
+    ratio,
+)
+from fusion_core.metrics.rates import SortedScores
 from fusion_core.settings import Settings
 
 # Named before any scores are seen, from the simplest up.
 CANDIDATES = ("logistic", "auto_global", "auto")
-TOO_FEW_ERRORS = "too few errors to tell"
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +45,7 @@ class OperatingPoint:
     @classmethod
     def of(cls, result: Result, comparison: Comparison, resampler: UserResampler, settings: Settings) -> Self:
         """The counts of errors are those of one draw of the personal samples, on average."""
-        scores = scores_of(result, comparison)
+        scores = comparison.scores_of(result)
         ordered = SortedScores.by_class(scores, comparison.fused.trials.is_client)
         threshold = cheapest_threshold(ordered, settings)
         rates = ordered.rates(threshold)
@@ -50,7 +57,7 @@ class OperatingPoint:
             float(rates.false_accept),
             round(float(rates.miss) * comparison.client_trials, 6),
             round(float(rates.false_accept) * comparison.impostor_trials, 6),
-            Estimate(result.costs.min_cost, _cost(resampled, settings).min(axis=1).astype(float)),
+            Estimate(result.costs.min_cost, detection_cost(resampled, settings).min(axis=1).astype(float)),
         )
 
     def figures(self) -> dict[str, Any]:
@@ -60,9 +67,7 @@ class OperatingPoint:
             "threshold": self.threshold,
             "miss": self.miss,
             "false_accept": self.false_accept,
-            "min_cost": self.cost.value,
-            "min_cost_low": self.cost.low,
-            "min_cost_high": self.cost.high,
+            **self.cost.figures("min_cost"),
         }
 
 
@@ -93,9 +98,7 @@ class Saving:
 
     def figures(self) -> dict[str, Any]:
         """The rival's numbers and the ratio, flat."""
-        times = self.ratio
-        interval = {"ratio": times.value, "ratio_low": times.low, "ratio_high": times.high}
-        return self.rival.figures() | interval | {"outcome": self.outcome}
+        return self.rival.figures() | self.ratio.figures("ratio") | {"outcome": self.outcome}
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,22 +185,8 @@ def cheapest_threshold(scores: SortedScores, settings: Settings) -> float:
     """The threshold of the minimum cost, midway between the scores on either side of it."""
     highest = max(scores.client[-1], scores.impostor[-1])
     options = np.append(scores.client, np.nextafter(highest, np.inf))
-    best = float(options[np.argmin(_cost(scores.rates(options), settings))])
+    best = float(options[np.argmin(detection_cost(scores.rates(options), settings))])
     rejected = [each[: each.searchsorted(best)][-1:] for each in (scores.client, scores.impostor)]
     below = float(np.concatenate(rejected).max(initial=-np.inf))
     middle = below / 2 + best / 2
     return middle if below < middle else best
-
-
-def scores_of(result: Result, comparison: Comparison) -> Floats:
-    """The (N,) or (draws, N) scores behind one of a comparison's results, or behind its `flipped`."""
-    if result.is_fusion:
-        return comparison.fused.scores[result.name]
-    scores = comparison.fused.trials.scores[:, list(comparison.results).index(result.name)]
-    return scores if result is comparison.results[result.name] else -scores
-
-
-def _cost(rates: ErrorRates, settings: Settings) -> Floats:
-    miss = settings.client_prior * settings.miss_cost
-    false_accept = (1 - settings.client_prior) * settings.false_accept_cost
-    return (miss * rates.miss + false_accept * rates.false_accept) / min(miss, false_accept)

@@ -43,8 +43,7 @@ class SpoofResult:
             "kind": "fusion" if self.is_fusion else "system",
             "sign_reversed": self.is_reversed,
             **asdict(self.rates),
-            "sasv_eer_low": self.sasv_eer.low,
-            "sasv_eer_high": self.sasv_eer.high,
+            **self.sasv_eer.figures("sasv_eer"),
             "threshold": self.threshold,
             "min_cost": self.min_cost,
             "actual_cost": self.actual_cost,
@@ -102,11 +101,7 @@ class SpoofComparison:
             "adapted_users": self.adapted_users,
             "defended": self.is_defended,
             "results": [each.figures() for each in self.results.values()],
-            "gains": [
-                {"name": name, "baseline": rival, "ratio": r.value, "ratio_low": r.low, "ratio_high": r.high}
-                for name, rival in pairs
-                for r in [self.ratio(name, rival)]
-            ],
+            "gains": [{"name": a, "baseline": b, **self.ratio(a, b).figures("ratio")} for a, b in pairs],
             "attacks": [
                 {
                     "attack": attack,

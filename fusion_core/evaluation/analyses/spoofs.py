@@ -56,15 +56,6 @@ class FusedSpoofs:
     adapted_users: int
 
 
-def compare_spoofs(tables: Tables, settings: Settings) -> SpoofComparison | None:
-    """The three-class figures of tables that were made `with_spoofs`, or None if the trials have none."""
-    return (
-        measure_spoofs(tables.trials, fuse_spoofs(tables, settings), settings)
-        if tables.trials.spoofs
-        else None
-    )
-
-
 def fuse_spoofs(tables: Tables, settings: Settings) -> FusedSpoofs:
     """Fuse every trial and spoof by rules trained on other users. Data too thin for that get no scores."""
     try:

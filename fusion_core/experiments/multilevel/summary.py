@@ -9,10 +9,10 @@ from fusion_core.assessment import evaluate
 from fusion_core.errors import InputError
 from fusion_core.evaluation.analyses.level_tables import measure_table, ranked_systems, table_rows
 from fusion_core.evaluation.conditions import CONDITIONS, Condition, Variant
-from fusion_core.evaluation.results import Evaluation
 from fusion_core.evaluation.subsets import SystemShares
 from fusion_core.experiments.multilevel_results import SUMMARY_FILE, TABLES, table_path
 from fusion_core.metrics.intervals import difference
+from fusion_core.reporting.evaluation import Evaluation
 from fusion_core.reporting.wording.multilevel_run import results_text
 from fusion_core.scores.reading.reader import read_scores
 from fusion_core.scores.trials import Trials

@@ -1,6 +1,5 @@
 """An evaluation's results as figures: score histograms, DET curves on one pair of axes, and calibration."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -103,8 +102,7 @@ def det_overlay(
 
 def calibration_figure(comparison: Comparison, looks: Mapping[str, Look], settings: Settings) -> Figure:
     """The actual and the minimum cost of some results at every prior, with a line at the settings' own."""
-    prior = settings.client_prior
-    own = math.log(prior / (1 - prior)) + math.log(settings.miss_cost) - math.log(settings.false_accept_cost)
+    own = -settings.threshold
     limits = (min(-_WIDEST_LOG_ODDS, own - 1), max(_WIDEST_LOG_ODDS, own + 1))
     log_odds = np.union1d(np.linspace(*limits, 281), own)
     traces = [rule(limits, [1, 1], colour=FAINT, width=1), rule([own, own], [0, _TOP_COST], colour=FAINT)]

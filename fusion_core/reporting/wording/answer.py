@@ -1,27 +1,17 @@
 """The answer that opens the page, the report and the command's output: what to use, and why."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from fusion_core.evaluation.analyses.groups import Breakdown, breakdowns
-from fusion_core.evaluation.analyses.recommendation import (
-    Recommendation,
-    Saving,
-    against_spoofs,
-    recommend,
-    scores_of,
-)
+from fusion_core.evaluation.analyses.recommendation import Recommendation, Saving, against_spoofs
 from fusion_core.evaluation.analyses.spoof_results import SpoofComparison
-from fusion_core.evaluation.results import Evaluation, Result, strict_json
+from fusion_core.evaluation.results import Findings, Result
 from fusion_core.metrics.intervals import GAIN
-from fusion_core.reporting.wording.groups import group_findings
+from fusion_core.reporting.wording.ratios import times_text
 from fusion_core.reporting.wording.remarks import named
-from fusion_core.reporting.wording.scoreboard import cost_text, score_text
+from fusion_core.reporting.wording.scoreboard import cost_text
 from fusion_core.reporting.wording.spoofs import spoof_answer
 from fusion_core.settings import Settings
-from fusion_core.threads import one_thread
 
 _RIVALS = {
     "best_system": "the best single system, {}",
@@ -38,53 +28,13 @@ class Advice(NamedTuple):
     details: tuple[str, ...]
 
 
-@dataclass(frozen=True, eq=False)
-class Assessment(Evaluation):
-    """An evaluation with what to do about it. Each part is worked out when it is first read."""
-
-    @cached_property
-    @one_thread()
-    def recommendation(self) -> Recommendation:
-        """Which system or method to use at the settings' prior and costs."""
-        return recommend(self)
-
-    @cached_property
-    def advice(self) -> Advice:
-        """The recommendation in words."""
-        found = self.recommendation
-        headline, point = _headline(found), _operating_point(found, self)
-        if not self.spoofs:
-            return Advice(headline, (point, *_rivals(found), *_terms(found, self), *_lowest(found)))
-        real_speech = f"On real speech alone: {headline} {point}"
-        return Advice(_spoof_headline(self.spoofs), (spoof_answer(self), real_speech, *_rivals(found)))
-
-    @cached_property
-    @one_thread()
-    def groups(self) -> list[Breakdown]:
-        """The recommended method's rates at its one threshold, by sex and by each column of groups."""
-        choice, comparison = self.recommendation.choice, self.recommendation.comparison
-        scores = scores_of(choice.result, comparison)
-        return breakdowns(comparison.fused.trials, scores, choice.threshold, seed=self.settings.seed)
-
-    @property
-    def groups_caption(self) -> str:
-        """What `groups` measures."""
-        choice = self.recommendation.choice
-        threshold = score_text(choice.threshold, choice.result.histogram)
-        return f"{choice.result.label}, with one threshold of {threshold} for everyone"
-
-    def to_dict(self) -> dict[str, Any]:
-        """The evaluation's values, after `recommendation` and before `groups`."""
-        words = " ".join([self.advice.headline, *self.advice.details])
-        spoofs = {"against_spoofs": against_spoofs(self.spoofs).name} if self.spoofs else {}
-        groups = {
-            each.column: {"rates": each.figures(), "notes": group_findings(each)} for each in self.groups
-        }
-        return {
-            "recommendation": strict_json(self.recommendation.figures() | spoofs | {"text": words}),
-            **super().to_dict(),
-            "groups": groups,
-        }
+def advice(found: Recommendation, findings: Findings) -> Advice:
+    """The recommendation in words. If there are spoofs, what to use against them comes first."""
+    headline, point = _headline(found), _operating_point(found, findings)
+    if not findings.spoofs:
+        return Advice(headline, (point, *_rivals(found), *_terms(found, findings), *_lowest(found)))
+    real_speech = f"On real speech alone: {headline} {point}"
+    return Advice(_spoof_headline(findings.spoofs), (spoof_answer(findings), real_speech, *_rivals(found)))
 
 
 def describe_costs(settings: Settings) -> str:
@@ -115,11 +65,11 @@ def _headline(found: Recommendation) -> str:
     return f"Use {name}."
 
 
-def _operating_point(found: Recommendation, evaluation: Evaluation) -> str:
+def _operating_point(found: Recommendation, findings: Findings) -> str:
     choice = found.choice
-    where = f", on {found.comparison.title.lower()}" if len(evaluation.comparisons) > 1 else ""
+    where = f", on {found.comparison.title.lower()}" if len(findings.comparisons) > 1 else ""
     return (
-        f"With {describe_costs(evaluation.settings)}, its best threshold locks out {choice.miss:.2%} of "
+        f"With {describe_costs(findings.settings)}, its best threshold locks out {choice.miss:.2%} of "
         f"clients and lets in {choice.false_accept:.2%} of impostors{where}: a minimum cost of "
         f"{cost_text(choice.cost.value)}, where 1 is no better than ignoring the scores."
     )
@@ -147,18 +97,17 @@ def _lowest(found: Recommendation) -> Iterator[str]:
 
 
 def _describe(saving: Saving, whose: str, verdict: str = "") -> str:
-    times, verdict = saving.ratio, verdict or saving.outcome
+    verdict = verdict or saving.outcome
     if saving.point.cost.value == saving.rival.cost.value:
         return "the same cost"
     if saving.rival.cost.value == 0:
         return f"some errors against none, {verdict}"
-    interval = f"95% interval {times.low:.2f} to {times.high:.2f}"
-    return f"{times.value:.2f} times {whose} cost ({interval}), {verdict}"
+    return f"{times_text(saving.ratio, f'{whose} cost')}, {verdict}"
 
 
-def _terms(found: Recommendation, evaluation: Evaluation) -> Iterator[str]:
-    choice, settings = found.choice, evaluation.settings
-    yield f"It needs {_needs(choice.result, found, evaluation)}."
+def _terms(found: Recommendation, findings: Findings) -> Iterator[str]:
+    choice, settings = found.choice, findings.settings
+    yield f"It needs {_needs(choice.result, found, findings)}."
     if "personal samples" in choice.result.knows and not settings.strict_samples:
         yield "Samples from the tested call's own session flatter it. Ask for strict samples to check."
     errors, kind = min((choice.false_accepts, "false accepts"), (choice.misses, "misses"))
@@ -169,10 +118,10 @@ def _terms(found: Recommendation, evaluation: Evaluation) -> Iterator[str]:
         )
 
 
-def _needs(result: Result, found: Recommendation, evaluation: Evaluation) -> str:
+def _needs(result: Result, found: Recommendation, findings: Findings) -> str:
     if not result.is_fusion:
         return "only a threshold"
-    trials, settings = found.comparison.fused.trials, evaluation.settings
+    trials, settings = found.comparison.fused.trials, findings.settings
     words = {
         "personal samples": f"{settings.client_samples} client and {settings.impostor_samples} impostor "
         "scores of each user (personal samples)",

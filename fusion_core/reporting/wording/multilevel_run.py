@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 
 from fusion_core.evaluation.conditions import CONDITIONS, Variant
-from fusion_core.evaluation.results import Comparison, Evaluation, Gain
-from fusion_core.metrics.intervals import Interval
+from fusion_core.evaluation.results import Comparison, Findings, Gain
 from fusion_core.reporting.wording.ratios import ratio_text
 from fusion_core.reporting.wording.scoreboard import describe_trials
 
 
-def results_text(variant: Variant, evaluations: Mapping[str, Evaluation], refusals: Mapping[str, str]) -> str:
+def results_text(variant: Variant, evaluations: Mapping[str, Findings], refusals: Mapping[str, str]) -> str:
     """A table of EERs for each condition, and why any was not measured."""
     blocks = [
         f"{variant.label}. {CONDITIONS[name].label}. {_table(evaluation.main)}"
@@ -26,6 +25,6 @@ def _table(comparison: Comparison) -> str:
     for result in comparison.results.values():
         eer, ratio = result.eer, Gain(result, comparison.best_system).ratio
         interval = f"{eer.low:.2%} to {eer.high:.2%}"
-        times = f"   {ratio_text(Interval(ratio.value, ratio.low, ratio.high))}" if result.is_fusion else ""
+        times = f"   {ratio_text(ratio)}" if result.is_fusion else ""
         lines.append(f"{result.label:36}{eer.value:7.2%}{interval:>20}{times}")
     return "\n".join(lines)

@@ -1,9 +1,8 @@
 """The rows of "When does it pay?": a method's errors as a multiple of a rival's, under one condition."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
-from fusion_core.metrics.intervals import Interval
+from fusion_core.metrics.intervals import Estimate, Interval
 
 
 @dataclass(frozen=True)
@@ -15,15 +14,15 @@ class RatioRow:
     ratio: Interval
 
 
-def ratio_text(ratio: Interval) -> str:
-    """A ratio with its 95% interval.
+def ratio_text(ratio: Interval | Estimate) -> str:
+    """A ratio with its 95% interval, for a table.
 
     >>> ratio_text(Interval(0.771, 0.58, 0.9))
     '0.77 (0.58 to 0.90)'
     """
-    return "{:.2f} ({:.2f} to {:.2f})".format(*ratio)
+    return f"{ratio.value:.2f} ({ratio.low:.2f} to {ratio.high:.2f})"
 
 
-def markdown_rows(rows: Iterable[RatioRow]) -> list[str]:
-    """The lines of a Markdown table's body: group, label and ratio."""
-    return [f"| {row.group} | {row.label} | {ratio_text(row.ratio)} |" for row in rows]
+def times_text(ratio: Estimate, what: str = "the errors") -> str:
+    """The same for a sentence."""
+    return f"{ratio.value:.2f} times {what} (95% interval {ratio.low:.2f} to {ratio.high:.2f})"

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from fusion_core.evaluation.methods import METHODS
 from fusion_core.evaluation.protocol import FOLDS
 from fusion_core.evaluation.results import ENOUGH_ERRORS, Comparison, Findings, Gain, Result
-from fusion_core.metrics.intervals import MIN_RESAMPLED_USERS, outcome
+from fusion_core.metrics.intervals import MIN_RESAMPLED_USERS, TOO_FEW_ERRORS, outcome
+from fusion_core.reporting.wording.ratios import times_text
 
 
 def conclusion(findings: Findings) -> str:
@@ -42,13 +43,11 @@ def describe_gain(gain: Gain) -> str:
     if gain.result.eer.value == gain.baseline.eer.value:
         return "the same number of errors"
     times = gain.ratio
-    amount = f"{times.value:.2f} times the errors (95% interval {times.low:.2f} to {times.high:.2f})"
-    if gain.baseline.eer.value == 0:
-        amount = "some errors against none"
+    amount = times_text(times) if gain.baseline.eer.value else "some errors against none"
     if extra := [each for each in gain.result.knows if each not in gain.baseline.knows]:
         amount += f", with {' and '.join(extra)} that its rival lacks"
     is_in_doubt = gain.is_beyond_noise and gain.has_few_errors
-    return f"{amount}: {'too few errors to tell' if is_in_doubt else outcome(times)}"
+    return f"{amount}: {TOO_FEW_ERRORS if is_in_doubt else outcome(times)}"
 
 
 def notes(findings: Findings) -> tuple[str, ...]:

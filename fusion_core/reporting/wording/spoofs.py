@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from fusion_core.evaluation.analyses.spoof_results import SpoofComparison, SpoofResult
 from fusion_core.evaluation.results import Findings
-from fusion_core.metrics.intervals import Estimate, outcome
+from fusion_core.metrics.intervals import outcome
+from fusion_core.reporting.wording.ratios import times_text
 from fusion_core.reporting.wording.scoreboard import cost_text
 
 TextTable = tuple[list[str], list[list[str]]]
@@ -24,11 +25,11 @@ def spoof_answer(findings: Findings) -> str:
             f"Against impostors and spoofs together (SASV-EER), {single}. No fusion could learn to defend "
             "against spoofs, which takes other users' spoofs to train on: add some to the development scores."
         )
-    simple = found.results["logistic"]
+    simple, times = found.results["logistic"], found.ratio(ours.name, "logistic")
     answer = (
         f"Against impostors and spoofs together, defended auto fusion has a SASV-EER of "
         f"{ours.sasv_eer.value:.2%}, where {single} and logistic fusion {simple.sasv_eer.value:.2%}. "
-        f"Against logistic fusion it makes {_times(found.ratio(ours.name, simple.name))}."
+        f"Against logistic fusion it makes {times_text(times)}: {outcome(times)}."
     )
     if personal := found.results.get("auto"):
         answer += f" With personal samples it has {personal.sasv_eer.value:.2%}."
@@ -38,11 +39,6 @@ def spoof_answer(findings: Findings) -> str:
             "add the scores of a spoof detector that does."
         )
     return answer
-
-
-def _times(times: Estimate) -> str:
-    interval = f"95% interval {times.low:.2f} to {times.high:.2f}"
-    return f"{times.value:.2f} times the errors ({interval}): {outcome(times)}"
 
 
 def spoof_tables(found: SpoofComparison) -> dict[str, TextTable]:

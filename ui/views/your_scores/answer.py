@@ -4,10 +4,9 @@ import streamlit as st
 from markupsafe import Markup
 
 from fusion_core.evaluation.analyses.groups import breakdowns, group_columns
-from fusion_core.evaluation.analyses.recommendation import scores_of
 from fusion_core.evaluation.results import Comparison
+from fusion_core.reporting.evaluation import Evaluation
 from fusion_core.reporting.report import TABLE_STYLE, advice_html, groups_html
-from fusion_core.reporting.wording.answer import Assessment
 from fusion_core.reporting.wording.scoreboard import score_text
 from ui.live.readout import readout
 from ui.text import MEASURED, badge
@@ -27,7 +26,7 @@ def styles() -> None:
     st.html(Markup("<style>{}{}</style>").format(TABLE_STYLE, Markup(_PAGE_STYLE)))
 
 
-def recommendation(evaluation: Assessment, name: str) -> None:
+def recommendation(evaluation: Evaluation, name: str) -> None:
     """The answer on the data called `name`."""
     readout(advice_html(evaluation, name), key="recommendation")
 
@@ -35,7 +34,7 @@ def recommendation(evaluation: Assessment, name: str) -> None:
 def groups(threshold: Threshold, comparison: Comparison, *, seed: int) -> None:
     """Each group's rates for the result and the threshold that the charts show."""
     trials, result, value = comparison.fused.trials, threshold.result, threshold.sweep.value
-    found = breakdowns(trials, scores_of(result, comparison), value, seed=seed)
+    found = breakdowns(trials, comparison.scores_of(result), value, seed=seed)
     if not found:
         st.caption(
             "All these trials are in one group."

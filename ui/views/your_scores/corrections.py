@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from fusion_core.evaluation.results import Evaluation
+from fusion_core.reporting.evaluation import Evaluation
 from fusion_core.reporting.figures.base import short_names
 from fusion_core.reporting.report import html_list
 from fusion_core.scores.reading.description import SPOOFS, FileSummary

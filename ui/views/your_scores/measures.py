@@ -7,14 +7,13 @@ import streamlit as st
 from markupsafe import Markup
 
 from fusion_core.assessment import evaluate
-from fusion_core.evaluation.results import Evaluation
+from fusion_core.reporting.evaluation import Evaluation
 from fusion_core.reporting.report import (
     gains_html,
     html_list,
     html_report,
     scoreboards_html,
 )
-from fusion_core.reporting.wording.answer import Assessment
 from fusion_core.reporting.wording.scoreboard import describe_settings
 from fusion_core.scores.writer import write_rows
 from fusion_core.settings import MAX_SAMPLES, PAPER_SETTINGS, Settings
@@ -54,7 +53,7 @@ def settings_controls() -> Settings:
     )
 
 
-def evaluated(scores: ScoreSet, settings: Settings) -> Assessment:
+def evaluated(scores: ScoreSet, settings: Settings) -> Evaluation:
     """The evaluation, with a progress bar the first time if the table is large."""
     tables = {"development": scores.development, "enrolment": scores.enrolment}
     return scores.cached_with_progress(
@@ -64,7 +63,7 @@ def evaluated(scores: ScoreSet, settings: Settings) -> Assessment:
     )
 
 
-def figures(evaluation: Assessment, name: str) -> None:
+def figures(evaluation: Evaluation, name: str) -> None:
     """Every result's figures on the data called `name`, and what not to take at face value."""
     readout(scoreboards_html(evaluation, name), key="figures")
     readout(f"On {name}: {evaluation.conclusion}", key="conclusion")
@@ -105,7 +104,7 @@ def maths(evaluation: Evaluation) -> None:
     st.markdown("**Minimum Cllr** is the same after the best recalibration that keeps the scores in order.")
 
 
-def downloads(scores: ScoreSet, evaluation: Assessment) -> None:
+def downloads(scores: ScoreSet, evaluation: Evaluation) -> None:
     """Each file is made when its button is pressed."""
     rows = [
         {"trials": comparison.title, **result.figures()}

@@ -7,8 +7,8 @@ from typing import Self
 import streamlit as st
 
 from fusion_core.errors import InputError
-from fusion_core.evaluation.results import Evaluation
 from fusion_core.reporting.drawing import draw
+from fusion_core.reporting.evaluation import Evaluation
 from fusion_core.reporting.figures.base import Figure, short_names
 from fusion_core.reporting.figures.results import Limits, leading_results
 from fusion_core.reporting.publication import (

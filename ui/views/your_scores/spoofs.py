@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from fusion_core.evaluation.results import Evaluation
+from fusion_core.reporting.evaluation import Evaluation
 from fusion_core.reporting.report import spoofs_html
 from ui.live.readout import readout
 from ui.text import MEASURED, badge

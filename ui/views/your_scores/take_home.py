@@ -12,8 +12,8 @@ import streamlit as st
 from fusion_core.errors import InputError
 from fusion_core.evaluation.fused import one_row_a_trial
 from fusion_core.evaluation.methods import METHODS
+from fusion_core.reporting.evaluation import Evaluation
 from fusion_core.reporting.report import html_list
-from fusion_core.reporting.wording.answer import Assessment
 from fusion_core.scores.reading.description import Answer, ReadingError
 from fusion_core.scores.reading.development import Corrections
 from fusion_core.scores.writer import as_csv, score_columns
@@ -105,7 +105,7 @@ class _NewTrials:
         return self.fused
 
 
-def take_home(scores: ScoreSet, evaluation: Assessment) -> None:
+def take_home(scores: ScoreSet, evaluation: Evaluation) -> None:
     """The whole section. A model is trained only when the viewer asks for something that needs it."""
     labels = {name: each.label for name, each in evaluation.main.results.items() if each.is_fusion}
     if not labels:
@@ -191,7 +191,7 @@ def _table(table: Sequence[Sequence[str]]) -> None:
     st.dataframe(pd.DataFrame(rows, columns=headings), hide_index=True, width="content")
 
 
-def _fused_scores(evaluation: Assessment) -> bytes:
+def _fused_scores(evaluation: Evaluation) -> bytes:
     """Every method's score of every trial, with the rule that the personal methods could use for it."""
     trials, has_samples = one_row_a_trial(evaluation.comparisons[0].fused, evaluation.main.fused)
     return as_csv(score_columns(trials) | {"rule": rule_column(has_samples)})
