@@ -1,6 +1,6 @@
 """A plain figure as vector graphics, drawn by Matplotlib as PDF or SVG.
 
-It draws lines, markers and touching bars on one pair of linear axes. Matplotlib takes half a second to
+It draws the traces that `marks` knows, on one pair of axes. Matplotlib takes half a second to
 import, so that waits until something is drawn.
 """
 
@@ -12,19 +12,9 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from fusion_core.errors import InputError
-from fusion_core.reporting.figures.base import (
-    BACKGROUND,
-    DASHES,
-    FAINT,
-    INK,
-    Figure,
-    Trace,
-    bar_edges,
-    plain_text,
-)
+from fusion_core.reporting.figures.base import Figure, plain_text
+from fusion_core.reporting.marks import add_trace, unmarked
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -32,14 +22,13 @@ if TYPE_CHECKING:
 
 # The plot's own width and height, in inches. With its labels it fills one column of a two-column paper.
 PLOT_SIZE = (2.8, 2.8)
-_POINTS_PER_PIXEL = 0.6
 _LEGEND_LETTERS = 38
 _FONT = "DejaVu Sans"
 _STYLE = {
     "font.size": 8,
     "axes.grid": True,
     "axes.axisbelow": True,
-    # There is no title, and finding a place for it would measure every tick again.
+    # Finding a place for the title would measure every tick again.
     "axes.titley": 1,
     "axes.linewidth": 0.6,
     "xtick.bottom": False,
@@ -59,16 +48,6 @@ _STYLE = {
 }
 # With no date, the same figure is the same file.
 _METADATA = {"pdf": {"CreationDate": None}, "svg": dict.fromkeys(("Date", "Creator", "Format", "Type"))}
-_COLOURS = {INK: "#000000", BACKGROUND: "#ffffff", FAINT: "#8088968c"}
-_MARKERS = {
-    "x": "X",
-    "square": "s",
-    "triangle-up": "^",
-    "diamond": "D",
-    "star": "*",
-    "pentagon": "p",
-    "hexagon": "h",
-}
 # Matplotlib's settings belong to the whole process, and each viewer of the app has a thread.
 _LOCK = Lock()
 
@@ -86,7 +65,7 @@ def format_of(path: Path) -> str:
     return ending
 
 
-def draw(figure: Figure, format: str, *, size: tuple[float, float] = PLOT_SIZE) -> bytes:
+def draw(figure: Figure, format: str, *, size: tuple[float, float] = PLOT_SIZE, title: str = "") -> bytes:
     """A figure as "pdf" or "svg". Labels and the legend add to the picture, and never shrink the plot."""
     import matplotlib.figure
     import matplotlib.style
@@ -98,12 +77,17 @@ def draw(figure: Figure, format: str, *, size: tuple[float, float] = PLOT_SIZE) 
         axes = sheet.add_axes((0, 0, 1, 1))
         _set_axis(axes, "x", layout["xaxis"], inches=size[0])
         _set_axis(axes, "y", layout["yaxis"], inches=size[1])
-        drawn = [(_add_trace(axes, trace), trace) for trace in figure["data"]]
+        axes.set_title(title, loc="left", pad=8)
+        drawn = [(artists[0], trace) for trace in figure["data"] if (artists := add_trace(axes, trace))]
+        if layout["yaxis"].get("autorange") == "reversed":
+            axes.invert_yaxis()
+        axes.set_frame_on(any(layout[name].get("visible", True) for name in ("xaxis", "yaxis")))
         named = {
             artist: plain_text(trace["name"]) for artist, trace in drawn if trace.get("showlegend", True)
         }
         if named and layout.get("showlegend", True):
-            _add_legend(axes, named, [artist for artist, trace in drawn if trace.get("hoverinfo") != "skip"])
+            curves = [artist for artist, trace in drawn if trace.get("hoverinfo") != "skip"]
+            _add_legend(axes, named, curves, may_cover=not title)
         # Asking savefig for a tight box would draw everything twice.
         box = sheet.get_tightbbox().padded(0.04)
         sheet.savefig(file, format=format, bbox_inches=box, metadata=_METADATA[format])
@@ -111,43 +95,37 @@ def draw(figure: Figure, format: str, *, size: tuple[float, float] = PLOT_SIZE) 
 
 
 def _set_axis(axes: "Axes", letter: str, axis: dict[str, Any], *, inches: float) -> None:
-    from matplotlib.ticker import MaxNLocator
+    from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-    scale = getattr(axes, f"{letter}axis")
-    scale.set_label_text(plain_text(axis["title"]["text"]))
+    scale, is_log = getattr(axes, f"{letter}axis"), axis.get("type") == "log"
+    if is_log:
+        axes.set(**{f"{letter}scale": "log"})
+        scale.set_ticks([], minor=True)
+    scale.set_label_text(_title(axis))
     scale.set_visible(axis.get("visible", True))
+    scale.grid(axis.get("showgrid", True))
     if "tickvals" in axis:
-        scale.set_ticks(axis["tickvals"], list(map(plain_text, axis["ticktext"])))
-    else:
+        scale.set_ticks(
+            axis["tickvals"], list(map(unmarked, axis["ticktext"])) if "ticktext" in axis else None
+        )
+    elif not is_log:
         scale.set_major_locator(MaxNLocator(round(2.6 * inches), steps=[1, 2, 5, 10]))
+    if axis.get("tickformat", "").endswith("%"):
+        scale.set_major_formatter(PercentFormatter(1))
     if "range" in axis:
-        axes.set(**{f"{letter}lim": axis["range"]})
+        axes.set(**{f"{letter}lim": [10**end if is_log else end for end in axis["range"]]})
 
 
-def _add_trace(axes: "Axes", trace: Trace) -> "Artist":
-    x, y = np.asarray(trace["x"], dtype=float), np.asarray(trace["y"], dtype=float)
-    if trace["type"] == "bar":
-        marker = trace["marker"]
-        return axes.stairs(y, bar_edges(trace), fill=True, color=_colour(marker), alpha=marker.get("opacity"))
-    if trace["mode"] == "markers":
-        marker = trace["marker"]
-        shape, size = _MARKERS.get(marker["symbol"], "o"), _POINTS_PER_PIXEL * marker["size"]
-        return axes.plot(x, y, shape, color=_colour(marker), markersize=size)[0]
-    if trace["mode"] == "lines":
-        line = trace["line"]
-        dashes = DASHES[line["dash"]]
-        return axes.plot(
-            x, y, color=_colour(line), linewidth=_POINTS_PER_PIXEL * line["width"], dashes=dashes
-        )[0]
-    raise NotImplementedError(f"Traces of {trace['mode']} are drawn only in the browser.")
+def _title(axis: dict[str, Any]) -> str:
+    return plain_text(axis.get("title", {}).get("text", ""))
 
 
-def _add_legend(axes: "Axes", named: dict["Artist", str], curves: list[Any]) -> None:
-    """In a corner that holds it without hiding a curve, or else under the plot."""
+def _add_legend(axes: "Axes", named: dict["Artist", str], curves: list[Any], *, may_cover: bool) -> None:
+    """In a corner that holds it without hiding a curve, if it `may_cover` the plot, or else under it."""
     entries = list(named), [textwrap.fill(name, _LEGEND_LETTERS) for name in named.values()]
     paths = [curve.get_transform().transform_path(curve.get_path()) for curve in curves]
-    legend = axes.legend(*entries)
-    for corner in ("upper right", "lower left"):
+    legend = axes.legend(*entries, ncols=1 if may_cover else 3)
+    for corner in ("upper right", "lower left") * may_cover:
         legend.set_loc(corner)
         box = legend.get_window_extent()
         fits = axes.bbox.count_contains(box.corners()) == 4
@@ -166,7 +144,7 @@ def _font_families(figure: Figure, *, are_embedded: bool) -> list[str]:
         # The reader's fonts draw an SVG's letters.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not", module=__name__)
         return [_FONT, "sans-serif"]
-    texts = [figure["layout"][name]["title"]["text"] for name in ("xaxis", "yaxis")]
+    texts = [_title(figure["layout"][name]) for name in ("xaxis", "yaxis")]
     lacking = set(plain_text("".join([*texts, *(trace["name"] for trace in figure["data"])])))
     # "Last Resort" claims every letter, and draws a box for each.
     files = {
@@ -186,7 +164,3 @@ def _font_families(figure: Figure, *, are_embedded: bool) -> list[str]:
         f"No installed font has the letters {' '.join(sorted(lacking)[:8])}, which the PDF would need. "
         "Give the curves other names, or save the figure as SVG."
     )
-
-
-def _colour(style: dict[str, Any]) -> str:
-    return _COLOURS.get(style["color"], style["color"])

@@ -73,6 +73,12 @@ def prepared(control: Typed) -> list[float]:
     return sorted({*map(float, control.prepared), float(control.default)})
 
 
+def stops(slider: Slider, sweep: Sweep) -> list[int]:
+    """The indices in the sweep that are nearest to the slider's stops."""
+    gaps = ([0 if value == stop else abs(value - stop) for value in sweep.values] for stop in slider.stops)
+    return [each.index(min(each)) for each in gaps]
+
+
 def leaves(blocks: Sequence[Block]) -> Iterator[Text | Chart | Clip]:
     """The blocks, out of their rows."""
     for block in blocks:
@@ -145,15 +151,11 @@ def _equation(line: str) -> Markup:
 
 
 def _track(slider: Slider, sweep: Sweep) -> dict[str, Any]:
-    def nearest(stop: float) -> int:
-        distances = [0 if value == stop else abs(value - stop) for value in sweep.values]
-        return distances.index(min(distances))
-
     return {
         "key": slider.key,
         "values": encode(sweep.values),
         "names": slider.names or list(map(written, sweep.values)),
-        "stops": list(map(nearest, slider.stops)),
+        "stops": stops(slider, sweep),
         "seconds": slider.seconds,
     }
 

@@ -31,10 +31,14 @@ class View:
 
 @dataclass(frozen=True)
 class Text:
-    """A sentence or any HTML. A function gives it at each index of the sweep."""
+    """A sentence or any HTML. A function gives it at each index of the sweep.
+
+    If it is a picture made of HTML, `slide` makes the same as a chart, to be exported as SVG.
+    """
 
     key: str
     content: str | Callable[[int], str]
+    slide: Callable[[], Picture] | None = None
 
 
 @dataclass(frozen=True)

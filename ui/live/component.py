@@ -13,7 +13,7 @@ from ui.widgets import settings
 
 # Declaring a folder is Streamlit's one public way to serve files from it. Inline code would travel
 # again with every element of every run.
-_FOLDERS = {
+FOLDERS = {
     "browser": Path(__file__).with_name("browser"),
     "plotly": Path(str(getattr(find_spec("plotly"), "origin", ""))).with_name("package_data"),
 }
@@ -32,7 +32,7 @@ def mount(
 ) -> None:
     """Show `content` with the browser module `kind`. `on_event` gets what that module sends back."""
     if "live_folders" not in st.session_state:
-        for name, folder in _FOLDERS.items():
+        for name, folder in FOLDERS.items():
             declare_component(name, path=folder)
         st.session_state.live_folders = True
     name = settings.widget_key(f"{kind}.{key}")
