@@ -50,8 +50,8 @@ export function deck(root, report) {
   function restore(kept, changes = {}) {
     slider.stop();
     takeTyped();
-    link = only(kept);
-    send(changes);
+    link = { ...changes, ...only(kept) };
+    send({});
   }
 
   root.onclick = (event) => {
