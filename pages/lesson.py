@@ -1,18 +1,19 @@
-"""A 20-minute lesson, from a threshold to adapted fusion. Each step asks before it shows."""
-
-import streamlit as st
+"""A lesson, from a threshold to adapted fusion. Each step asks before it shows."""
 
 from ui import navigation
-from ui.views.lesson import alike, balance, blend, errors, order, seven, sorting, step, threshold
-from ui.widgets import settings, stepper
+from ui.deck.page import show
+from ui.deck.state import GUESS, SKIP, view_of
+from ui.views.lesson.deck import DECK
+from ui.widgets import settings
 
 navigation.guard()
+show(DECK)
 
-STEPS = [module.STEP for module in (threshold, order, balance, sorting, errors, seven, blend, alike)]
-
-number = stepper.position("step", len(STEPS))
-title, buttons = st.columns([2.4, 1], vertical_alignment="center")
-title.title(STEPS[number - 1].title)
-with buttons:
-    stepper.back_and_next(number, len(STEPS), go=lambda to: settings.replace({"step": to}))
-step.show(STEPS[number - 1])
+# This step's answer and the next step are worked out while the room is still guessing.
+if settings.text(GUESS) is None:
+    names = list(DECK.named)
+    place = names.index(str(name)) if (name := settings.text(DECK.key)) in names else 0
+    for step in DECK.steps[place : place + 2]:
+        step.scene(view_of(step, {GUESS: SKIP}))
+        if step.question:
+            step.question.answer()

@@ -8,7 +8,7 @@ from statistics import NormalDist
 import numpy as np
 
 from fusion_core.arrays import Floats
-from fusion_core.fusion.utterances import UTTERANCE_METHODS, UtteranceMethod, arrange, fuse_utterances
+from fusion_core.fusion.utterances import UTTERANCE_METHODS, UtteranceMethod, arrange, fused_scores
 from fusion_core.metrics.rates import eer
 from fusion_core.teaching.gaussian_example import mean_fused_score
 from fusion_core.teaching.simulated_sessions import gaussian_streams, session_scores, simulate_sessions
@@ -93,19 +93,24 @@ def simulated_eers(example: GaussianExample, priors: Sequence[float], *, persona
     }
 
 
-def same_order_gap(example: GaussianExample, prior_score: float) -> float:
-    """The gap if both streams were sorted the same way, which pairs each quantile with itself."""
+def pairing_means(example: GaussianExample, priors: Sequence[float]) -> dict[str, Floats]:
+    """For each pairing of `frame_clouds`, the clients' and the impostors' mean fused scores: (2, priors)."""
+    # Sorting both streams the same way pairs each quantile with itself.
     quantiles = np.array([NormalDist().inv_cdf((rank + 0.5) / 500) for rank in range(500)])
-    client, impostor = (
-        fuse_utterances(
-            [mean + std * quantiles for mean in means],
+    same = [
+        fused_scores(
+            np.add.outer(means, std * quantiles),
             method="zero-sum",
-            prior_score=prior_score,
+            prior_score=priors,
             prior_variance=example.prior_variance,
-        ).score
+        )
         for means, std in example.classes
-    )
-    return client - impostor
+    ]
+    return {
+        "spoken": np.array(_class_means(example, priors, "zero-sum")),
+        "same": np.array(same),
+        "opposite": np.array(_class_means(example, priors, "sorted")),
+    }
 
 
 def frame_clouds(example: GaussianExample, pairing: str) -> list[Cloud]:

@@ -9,7 +9,7 @@ from fusion_core.teaching.gaussian_study import (
     LESS_PRIOR,
     GaussianExample,
     best_prior,
-    same_order_gap,
+    pairing_means,
     simulated_eers,
 )
 
@@ -46,7 +46,7 @@ def test_the_best_prior_lies_midway_between_mirrored_classes():
 
 
 def test_the_same_order_widens_nothing_when_the_utterances_are_alike():
-    assert same_order_gap(GaussianExample((1, 1), (-1, -1)), 0.3) == pytest.approx(2)
+    assert pairing_means(GaussianExample((1, 1), (-1, -1)), [0.3])["same"].ravel() == pytest.approx([1, -1])
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -7,6 +7,7 @@ import numpy as np
 from fusion_core.metrics.rates import ErrorRates, SortedScores
 from fusion_core.reporting.figures.base import (
     CLIENT,
+    FAINT,
     IMPOSTOR,
     INK,
     Look,
@@ -22,8 +23,11 @@ from ui.figures.picture import Picture, saved_as
 from ui.text import MEASURED
 
 
-def callers_picture(callers: SortedScores, thresholds: Sequence[float]) -> Picture:
-    """As many clients above as impostors below, with each threshold's mistakes ringed."""
+def callers_picture(callers: SortedScores, thresholds: Sequence[float], *, overlap: bool) -> Picture:
+    """As many clients above as impostors below, with each threshold's mistakes ringed.
+
+    With `overlap`, the scores that both classes reach are shaded.
+    """
     # Neighbours in score go to different heights, so that no dot hides another.
     upper = 0.15 + (np.arange(len(callers.client)) * 0.618 % 1 * 0.7).round(2)
     scores, heights = np.append(callers.client, callers.impostor), np.append(upper, -upper)
@@ -34,7 +38,7 @@ def callers_picture(callers: SortedScores, thresholds: Sequence[float]) -> Pictu
         ring = Look("Mistakes", INK, "circle-open")
         return [
             points(scores[wrong], heights[wrong], ring, size=14, hoverinfo="skip"),
-            rule([at, at], [-1, 1.1], width=2.5),
+            rule([at, at], [-0.92, 1.1], width=2.5),
             words([at, at], [1, 1], ["reject  ", "  accept"], textposition=["middle left", "middle right"]),
         ]
 
@@ -43,7 +47,12 @@ def callers_picture(callers: SortedScores, thresholds: Sequence[float]) -> Pictu
         for some, side, look in ((callers.client, 1, CLIENT), (callers.impostor, -1, IMPOSTOR))
     ]
     across = axis("Score", (thresholds[0], thresholds[-1]))
-    plot = figure(dots, x=across, y=axis("", (-1, 1.1), visible=False), margin={"l": 8})
+    plot = figure(dots, x=across, y=axis("", (-1.15, 1.1), visible=False), margin={"l": 8})
+    low, high = callers.client[0], callers.impostor[-1]
+    if overlap and low <= high:
+        band = {"type": "rect", "x0": low, "x1": high, "y0": -1.15, "y1": 0.9, "layer": "below"}
+        plot["layout"]["shapes"] = [band | {"fillcolor": FAINT, "opacity": 0.3, "line": {"width": 0}}]
+        plot["data"].append(words([(low + high) / 2], [-1.05], ["The two groups overlap"]))
     return Picture(plot, "One dot a caller", MEASURED, moving)
 
 

@@ -1,0 +1,1 @@
+"""The steps that ask a question, one a file."""
