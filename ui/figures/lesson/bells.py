@@ -1,7 +1,7 @@
 """The crowd's bell curves slide toward one user's samples, and take the threshold with them."""
 
-import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -35,53 +35,57 @@ def bells_picture(plane: UserPlane, relevances: Sequence[float]) -> Picture:
     crowd, local = plane.crowd[0], plane.model(0)[0]
     top = max(_bell(each)[1].max() for model in (crowd, local) for each in (model.client, model.impostor))
     start = threshold(crowd)
-    traces = []
-    for look, bell, is_own, row in (
-        (CLIENT, crowd.client, plane.is_client, -0.07),
-        (IMPOSTOR, crowd.impostor, ~plane.is_client, -0.19),
+    # Each threshold's name stands on the side that faces away from the other.
+    behind, ahead = ("middle left", "middle right")[:: 1 if threshold(local) > start else -1]
+    traces = [
+        rule([start] * 2, [0, 1.1 * top], colour=LOOKS["global"].colour, dash="dash", width=2),
+        _name(start, 1.06 * top, f"Crowd's threshold {start:.1f}", behind),
+    ]
+    for look, bell, is_own, row, side in (
+        (CLIENT, crowd.client, plane.is_client, -0.06 * top, "middle left"),
+        (IMPOSTOR, crowd.impostor, ~plane.is_client, -0.15 * top, "middle right"),
     ):
         samples = plane.scores[plane.is_sample & is_own, 0]
-        label = Look(
-            f"This user's {len(samples)} {look.label.lower()[:-1]} samples", look.colour, look.symbol
-        )
+        own = replace(look, label=f"{len(samples)} {look.label.lower().removesuffix('s')} samples")
         traces += [
-            line(*_bell(bell), Look(f"The crowd's {look.label.lower()}", look.colour, dash="dot"), width=2),
-            points(samples, 0 * samples + row * top, label, size=14, showlegend=False)
+            line(*_bell(bell), Look(f"Crowd's {look.label.lower()}", look.colour, dash="dot"), width=2.5),
+            points(samples, 0 * samples + row, own, size=13, showlegend=False)
             | {"hovertemplate": "%{x:.2f}", **saved_as({"Score": samples})},
-            words([samples.mean()], [(row - 0.06) * top], [label.label], colour=look.colour),
+            _name(samples.min() if look is CLIENT else samples.max(), row, own.label, side),
         ]
-    traces += [
-        rule([start] * 2, [0, 1.2 * top], colour=LOOKS["global"].colour, dash="dash", width=2),
-        words([start], [1.25 * top], [f"The crowd's threshold: {start:.1f}"]),
-    ]
 
     def moving(index: int) -> list[Trace]:
         model = plane.model(relevances[index])[0]
-        at, colour = round(threshold(model), 3), LOOKS["adapted"].colour
+        at = round(threshold(model), 3)
         curves = [
-            line(*_bell(bell), Look(f"Adapted {look.label.lower()}", look.colour), width=3.5)
+            line(*_bell(bell), Look(f"This account's {look.label.lower()}", look.colour), width=3.5)
             | {"fill": "tozeroy", "fillcolor": _veil(look.colour), "hoverinfo": "name"}
             for look, bell in ((CLIENT, model.client), (IMPOSTOR, model.impostor))
         ]
-        side = "middle right" if threshold(local) > start else "middle left"
         return [
             *curves,
-            rule([start, at, at], [1.1 * top, 1.1 * top, 0], colour=colour, width=3.5),
-            words([at], [1.1 * top], [f"\N{EN SPACE}Adapted threshold: {at:.1f}\N{EN SPACE}"], position=side)
-            | {"textfont": {"color": INK, "weight": 700}},
+            rule([at, at], [0, 1.1 * top], colour=LOOKS["adapted"].colour, width=3.5),
+            _name(at, 1.06 * top, f"Adapted threshold {at:.1f}", ahead, weight=700),
+            words([at, at], [0.96 * top] * 2, ["reject\N{EN SPACE}", "\N{EN SPACE}accept"])
+            | {"textposition": ["middle left", "middle right"]},
         ]
 
-    ends = [
-        bell.mean + 2.7 * side * bell.variance**0.5
+    low, high = (
+        bell.mean + 2.4 * side * bell.variance**0.5
         for bell, side in ((crowd.impostor, -1), (crowd.client, 1))
-    ]
+    )
     plot = figure(
         traces,
-        x=axis("Score", (math.floor(ends[0]), math.ceil(ends[1])), showgrid=False),
-        y=axis("", (-0.31 * top, 1.32 * top), visible=False),
+        x=axis("Score", (low, high), showgrid=False),
+        y=axis("", (-0.21 * top, 1.12 * top), visible=False),
         margin={"l": 8},
     )
-    return Picture(plot, "Which scores to expect on this account", MEASURED, moving if relevances else None)
+    return Picture(plot, "How likely each score is", MEASURED, moving if relevances else None)
+
+
+def _name(x: float, y: float, text: str, position: str, *, weight: int = 400) -> Trace:
+    font = {"color": INK, "weight": weight}
+    return words([x], [y], [f"\N{EM SPACE}{text}\N{EM SPACE}"], position=position, textfont=font)
 
 
 def _bell(gaussian: Gaussian) -> tuple[Floats, Floats]:

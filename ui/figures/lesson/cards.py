@@ -30,8 +30,8 @@ from ui.text import SIMULATED, signed
 MOVES = ("Sort", "Pair off", "Weigh", "Add up")
 
 _SIDES = np.array([[-1.0], [1.0]])
-_APART, _PAIRED, _FUSED_AT = 2.5, 1.6, 4.3
-_TILT, _SWERVE, _CARD = 0.24, 0.45, 38
+_APART, _PAIRED, _FUSED_AT = 2.1, 1.5, 4.3
+_TILT, _SWERVE, _CARD = 0.22, 0.27, 38
 _FUSED = Look("Fused", LOOKS["sorted"].colour, "square")
 # Plotly draws nothing for an empty label, and the browser can only rewrite what was drawn.
 _BLANK = "\N{NO-BREAK SPACE}"
@@ -49,8 +49,8 @@ def cards_picture(dealt: Deal, moments: Sequence[float], *, orders: Sequence[str
         # The heavier end sinks. Rows count downward.
         ends = rows + _TILT * weigh * (2 * fusion.weights - 1)
         reach = _APART + (_PAIRED - _APART) * pair
-        # Cards on their way up pass those on their way down.
-        swerve = _SWERVE * np.sign(places - rows) * np.sin(np.pi * sort)
+        # A card swings out as far as it has to travel, and so passes the others.
+        swerve = _SWERVE * (places - rows) * np.sin(np.pi * sort)
         x = _SIDES * reach + swerve
         y = rows + (np.take_along_axis(ends, places, axis=-1) - rows) * sort
         beams = (_strokes(_SIDES * _PAIRED * pair + 0 * rows), _strokes(ends))
@@ -72,7 +72,7 @@ def cards_picture(dealt: Deal, moments: Sequence[float], *, orders: Sequence[str
             _label(
                 _SIDES * (_PAIRED + 0.5) + 0 * rows,
                 ends,
-                [f"{weight:.0%}" for weight in (0.5 + weigh * (fusion.weights - 0.5)).ravel()],
+                [f"{weight:.0%}" for weight in fusion.weights.ravel()],
                 shown=weigh > 0,
                 position=["middle left"] * len(rows) + ["middle right"] * len(rows),
             ),

@@ -5,7 +5,18 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from fusion_core.reporting.figures.base import CLIENT, IMPOSTOR, INK, Look, Trace, axis, figure, line, points
+from fusion_core.reporting.figures.base import (
+    CLIENT,
+    IMPOSTOR,
+    INK,
+    Look,
+    Trace,
+    axis,
+    figure,
+    line,
+    points,
+    words,
+)
 from fusion_core.settings import PAPER_SETTINGS
 from fusion_core.teaching.user_plane import UserPlane
 from ui.figures.picture import Picture
@@ -33,6 +44,8 @@ def draws_picture(draws: Sequence[UserPlane], rules: Mapping[str, Look], *, name
 
     dots = [points(*calls.scores[side].T, look, size=6, opacity=0.45) for side, look in sides]
     low, high = calls.scores.min(axis=0), calls.scores.max(axis=0)
-    limits = np.array([low - 0.1 * (high - low), high + 0.1 * (high - low)]).T
+    limits = np.array([low - 0.04 * (high - low), high + 0.04 * (high - low)]).T
     x, y = (axis(name, tuple(ends)) for name, ends in zip(names, limits, strict=True))
+    if rules:
+        dots.append(words([high[0]], [(low[1] + high[1]) / 2], ["Accept this side"], position="bottom left"))
     return Picture(figure(dots, x=x, y=y), "Calls to one account", MEASURED, moving)

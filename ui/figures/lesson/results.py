@@ -43,9 +43,10 @@ def scores_picture(scores: Mapping[str, float], *, chosen: str) -> Picture:
 
 def means_picture(means: Mapping[str, Floats], *, chosen: str) -> Picture:
     """For each way, its clients' and impostors' mean scores, (2, priors). The first way is the baseline."""
-    reach = float(np.abs(list(means.values())).max()) + 0.6
+    reach = round(np.abs(list(means.values())).max() + 0.6, 1)
     baseline = [
-        rule([at, at], [-0.1, len(means)], colour=FAINT, dash="dot") for at in [*means.values()][0][:, 0]
+        rule([at, at], [0, len(means)], colour=FAINT, dash="dot", width=1)
+        for at in next(iter(means.values()))[:, 0]
     ]
 
     def moving(index: int) -> list[Trace]:
@@ -54,7 +55,7 @@ def means_picture(means: Mapping[str, Floats], *, chosen: str) -> Picture:
             ends, colour = [impostors[row], clients[row]], LOOKS["sorted"].colour if name == chosen else FAINT
             traces += [
                 rule(np.round(ends, 3), [row, row], colour=colour, width=5),
-                _name(-reach, row - 0.36, f"{name}: gap {ends[1] - ends[0]:.2f}", bold=name == chosen),
+                _name(-reach, row - 0.33, f"{name}: gap {ends[1] - ends[0]:.2f}", bold=name == chosen),
             ]
         rows = list(range(len(means)))
         for look, scores in ((CLIENT, clients), (IMPOSTOR, impostors)):
@@ -88,11 +89,15 @@ def errors_picture(groups: Mapping[str, Floats], looks: Sequence[Look], *, draws
 
 def harm_picture(ratios: Mapping[Look, Floats], relevances: Sequence[float]) -> Picture:
     """For each population, adapted fusion's errors over global fusion's, at each r."""
-    places, limits = list(range(len(relevances))), (-0.62, 0.62)
+    places = list(range(len(relevances)))
+    limits = (-0.5, max(0.5, 1.05 * (np.max(list(ratios.values())) - 1)))
     traces = [
         rule([0, places[-1]], [0, 0], colour=LOOKS["global"].colour, dash="dash", width=2),
         words(
-            [places[-1]] * 2, [0.55, -0.55], ["Adapting does harm", "Adapting helps"], position="middle left"
+            [places[-1]] * 2,
+            [0.42, -0.42],
+            ["Above the line: harm", "Below it: help"],
+            position="middle left",
         ),
     ]
     for look, ratio in ratios.items():

@@ -1,11 +1,13 @@
 """What each method needs, when it paid in our measurements, and what to try first."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
-from fusion_core.evaluation.analyses.sorted_run import MAP, PER_SPEAKER, SORTED_MAP
-from fusion_core.experiments.multilevel_results import PAYOFF_METHODS, ratios_to_best_system, read_summary
-from fusion_core.metrics.intervals import GAIN, LOSS, Interval, outcome
+from markupsafe import Markup
+
+from fusion_core.evaluation.analyses.sorted_run import BEST, MAP, PER_SPEAKER, SORTED_MAP
+from fusion_core.experiments.multilevel_results import ratios_to_best_system, read_summary
+from fusion_core.metrics.intervals import GAIN, LOSS, WITHIN_NOISE, Interval, outcome
 from fusion_core.reporting.templating import render
 from fusion_core.settings import PAPER_SETTINGS
 from ui.deck.step import Door, Scene, Step, Text, View
@@ -16,13 +18,16 @@ from ui.text import MEASURED, badge, change
 from ui.views.handsets.run import shown_runs
 
 _SAMPLES = {"all5": "", "strict_samples": ", samples from another sitting"}
-_RIVALS = {
-    "With no personal samples": ("logistic", "global"),
-    "With them": ("auto", "adapted", "best_adapted"),
-}
+_HEADINGS = {GAIN: "Paid here", WITHIN_NOISE: "No significant difference", LOSS: "Did harm"}
 _NAMES = {
-    "logistic": "logistic regression on the systems' scores",
-    "auto": "our [auto] method, which learns how far to trust them",
+    BEST: "a better one, such as our supervector system",
+    MAP: "[better voice models|MAP]",
+    "sorted": "sorted fusion",
+    "logistic": "logistic regression on their scores",
+    "global": "[global fusion]",
+    "auto": "our [auto] method",
+    "adapted": "[adapted fusion]",
+    "best_adapted": "the best system, adapted alone",
 }
 
 
@@ -52,43 +57,35 @@ def fusing_results(method: str) -> dict[str, Interval]:
     return results
 
 
-def safest(methods: Sequence[str]) -> str | None:
-    """The method whose worst result is the least bad."""
-    worst = {
-        method: max(ratio.value for ratio in results.values())
-        for method in methods
-        if (results := fusing_results(method))
+def _against_averaging(method: str) -> dict[str, Interval]:
+    return {run.corpus: run.ratio(method, "equal") for run in shown_runs() if run.compares(method, "equal")}
+
+
+def _advice() -> Iterator[tuple[str, Markup]]:
+    """For each situation, the method whose worst result is the least bad, with its best and its worst."""
+    for situation, measure, rival, methods in (
+        ("One system", _against_averaging, "averaging", ("sorted", MAP, BEST)),
+        ("Several systems", fusing_results, "the best one", ("global", "logistic")),
+        ("And samples of each user", fusing_results, "the best one", ("adapted", "best_adapted", "auto")),
+    ):
+        results = {method: sorted(found.values()) for method in methods if (found := measure(method))}
+        if results:
+            safest = min(results, key=lambda method: results[method][-1].value)
+            ratios = results[safest]
+            told = (
+                f"Try {_NAMES[safest]}. Against {rival}: at best {change(ratios[0].value)}, at worst "
+                f"{change(ratios[-1].value)}; significantly better in "
+                f"{[*map(outcome, ratios)].count(GAIN)} of {len(ratios)} conditions."
+            )
+            yield situation, explained(told)
+
+
+def _grouped(results: dict[str, Interval]) -> dict[str, dict[str, str]]:
+    """Each condition's result in words, under the heading of its outcome."""
+    return {
+        heading: {name: change(ratio.value) for name, ratio in results.items() if outcome(ratio) == kind}
+        for kind, heading in _HEADINGS.items()
     }
-    return min(worst, key=worst.__getitem__, default=None)
-
-
-def _advice() -> list[tuple[str, str]]:
-    advice = []
-    if better := [(run, run.ratio(MAP, "equal")) for run in shown_runs() if run.compares(MAP, "equal")]:
-        told = " and ".join(f"{_told(ratio)} on {speech_of(run)}" for run, ratio in better)
-        pays = all(ratio.value < 1 for _, ratio in better)
-        lead = "Before you sort, try" if pays else "Do not count on"
-        advice.append(("One system", explained(lead + " [better voice models|MAP]: {}.").format(told)))
-    for case, methods in _RIVALS.items():
-        if method := safest(methods):
-            ratios = [ratio.value for ratio in fusing_results(method).values()]
-            name = explained(_NAMES.get(method, PAYOFF_METHODS[method].lower()))
-            told = f"from {change(min(ratios))} to {change(max(ratios))}"
-            advice.append((case, explained("Try {}: {} than the best system.").format(name, told)))
-    return advice
-
-
-def _told(ratio: Interval) -> str:
-    return change(ratio.value) + ("" if outcome(ratio) in (GAIN, LOSS) else " (not significant)")
-
-
-def _grouped(results: dict[str, Interval]) -> dict[str, list[tuple[str, str, bool]]]:
-    """Under "Paid" and "Did not pay": each condition, its result, and whether that is significant."""
-    groups: dict[str, list[tuple[str, str, bool]]] = {"Paid here": [], "Did not pay": []}
-    for condition, ratio in results.items():
-        row = (condition, change(ratio.value), outcome(ratio) in (GAIN, LOSS))
-        groups["Paid here" if outcome(ratio) == GAIN else "Did not pay"].append(row)
-    return groups
 
 
 def _scene(_: View) -> Scene:

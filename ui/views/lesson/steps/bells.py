@@ -10,11 +10,11 @@ from fusion_core.settings import PAPER_SETTINGS
 from fusion_core.teaching.user_bells import threshold, user_at
 from fusion_core.teaching.user_plane import Planes, UserPlane
 from ui.deck.controls import Choice, Slider
-from ui.deck.step import Answer, Chart, Question, Scene, Step, Text, View
+from ui.deck.step import Answer, Chart, Door, Question, Scene, Step, Text, View
 from ui.figures.adapting.relevance import relevance_text
 from ui.figures.lesson.bells import bells_picture
 from ui.glossary import explained
-from ui.scores.source import default_scores
+from ui.scores.source import default_scores, kinds_of_call
 from ui.text import MEASURED, badge
 from ui.views.relevance import sweeps
 
@@ -25,7 +25,7 @@ RELEVANCE = Slider(
     RELEVANCES,
     PAPER_SETTINGS.relevance,
     ends=("Trust the user", "Trust the crowd"),
-    stops=(math.inf, PAPER_SETTINGS.relevance),
+    stops=(math.inf, PAPER_SETTINGS.client_samples, PAPER_SETTINGS.relevance),
     shown="revealed",
 )
 _QUANTILES = {"high": 0.75, "low": 0.25}
@@ -46,7 +46,7 @@ def _mistakes(plane: UserPlane, relevance: float) -> str:
     is_client = plane.is_client[~plane.is_sample]
     return (
         f"lets in {is_accepted[~is_client].sum()} of {(~is_client).sum()} impostors and "
-        f"locks the user out {(~is_accepted[is_client]).sum()} times in {is_client.sum()}"
+        f"refuses {(~is_accepted[is_client]).sum()} of {is_client.sum()} genuine calls"
     )
 
 
@@ -60,8 +60,8 @@ def _scene(view: View) -> Scene:
     def sentence(index: int) -> Markup:
         r = relevances[index]
         return Markup(
-            "At r = {}, the blue curve is <b>{:.0%} this user</b> and the rest crowd. On later calls its "
-            "threshold {}."
+            "At r = {}, the blue curve is <b>{:.0%} this user</b> and the rest crowd. On the account's other "
+            "calls, the adapted threshold {}."
         ).format(relevance_text(r), adaptation_coefficient(own.count, r), _mistakes(plane, r))
 
     def maths(index: int) -> list[str]:
@@ -80,28 +80,32 @@ def _scene(view: View) -> Scene:
             ).format(own.variance, crowd.variance),
         ]
 
-    return Scene([Text("sentence", sentence), chart], maths)
+    link = {"data": kinds_of_call()[0], "r": view.sweep.value, "systems": PAIR[0]}
+    door = Door("relevance", "See all users on the full page", link)
+    return Scene([Text("sentence", sentence), chart], maths, [door])
 
 
 def _answer() -> Answer:
     plane = _user("high")
     before, after = (threshold(plane.model(r)[0]) for r in (math.inf, RELEVANCE.default))
+    other = threshold(_user("low").model(RELEVANCE.default)[0])
     reason = explained(
-        "As the [relevance factor] r falls, each curve slides and narrows toward its samples, and the "
-        "crossing goes from {:.1f} to {:.1f}. That is [adapted fusion]. On this account the crowd's "
-        "threshold {}. {}"
-    ).format(before, after, _mistakes(plane, math.inf), badge(MEASURED))
+        "As the [relevance factor] r falls, the crowd counts for less. Each curve slides and narrows toward "
+        "its samples, and the crossing goes from {:.1f} to {:.1f}. (A low scorer's goes to {:.1f}.) Left at "
+        "{:.1f}, it {}. {} [Adapted fusion|adapted fusion] does this for each system, and adds up their "
+        "evidence."
+    ).format(before, after, other, before, _mistakes(plane, math.inf), badge(MEASURED))
     return Answer("up" if after > before else "down" if after < before else "stays", reason)
 
 
 STEP = Step(
     name="7",
     title="Adapted fusion: learning one user",
-    words="Take one [system]. The dotted curves are the crowd's scores, and the [threshold] lies where they "
-    "cross. But users differ: this one scores higher than three users in four. We have a few samples from "
-    "their account, under the curves.",
+    words="Take one [system]. The dotted curves are the scores of the crowd: many other users, and their "
+    "impostors. The [threshold] lies where they cross. But users differ: this one scores higher than three "
+    "in four. The marks below are samples: past calls to this account, by its owner and by impostors.",
     question=Question(
-        "If we trust these samples, where does the threshold go?",
+        "For this high scorer, where should the threshold go?",
         {"down": "It goes down", "stays": "It stays put", "up": "It goes up"},
         _answer,
     ),

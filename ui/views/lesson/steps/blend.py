@@ -72,8 +72,8 @@ def _answer() -> Answer:
     errors, wins = survey.errors.mean(axis=(0, 1)), survey.wins.mean(axis=0)
     reason = explained(
         "On {} it errs on {adapted}, the [user's own rule|local fusion] on {local} and the [crowd's|global "
-        "fusion] on {global}. {} From draw to draw the user's own line jumps about. It is the best in {:.0%} of "
-        "all draws, but its bad draws cost more than its good ones gain."
+        "fusion] on {global}. {} From one draw of samples to the next, the user's own line jumps about. It "
+        "is the best in {:.0%} of all draws, but its bad draws cost more than its good ones gain."
     ).format(
         default_scores().name,
         badge(MEASURED),
@@ -86,9 +86,10 @@ def _answer() -> Answer:
 STEP = Step(
     name="7b",
     title="The crowd, or four samples of you?",
-    words="Now two [systems|system] score each call to a typical user's account, and the threshold becomes a "
-    f"line. We can learn it from the crowd, or from this user's {PAPER_SETTINGS.client_samples} client and "
-    f"{PAPER_SETTINGS.impostor_samples} impostor samples (the large marks), or blend the two at r\u00a0=\u00a01.",
+    words="Now two [systems|system] score each call to a typical user's account, and the threshold becomes "
+    f"a line. We can learn it from the crowd, or from this user's {PAPER_SETTINGS.client_samples} client "
+    f"and {PAPER_SETTINGS.impostor_samples} impostor samples (the large marks), or blend the two at "
+    "r\u00a0=\u00a01.",
     question=Question(
         "Over many users, which rule makes the fewest mistakes?",
         {"global": "The crowd's", "local": "The user's own", "adapted": "The blend"},

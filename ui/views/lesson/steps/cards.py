@@ -31,15 +31,19 @@ def _captions(dealt: Deal, pairing: str) -> list[Markup]:
     """What happens in each of the stages."""
     fusion, (first, second) = dealt.fusion, _ORDERS[pairing]
     rises = (fusion.frame_scores > fusion.streams.mean(axis=0)).sum()
+    shares = (
+        f"{weight:.0%} of {signed(score, 0)}"
+        for weight, score in zip(fusion.weights[:, 0], fusion.streams[:, 0], strict=True)
+    )
     texts = [
         "Each utterance has six frame scores, in the order in which they were spoken.",
         "This pairing skips the sorting."
         if pairing == "spoken"
         else f"Utterance 1 goes from {first}, and utterance 2 from {second}.",
         "The two cards in each row get on one balance.",
-        f"The card farther from 0 is heavier. The higher card wins on {rises} of the {CARDS.shape[1]} balances.",
-        f"Each balance gives its weighted mean. These average {signed(fusion.score)}, against "
-        f"{signed(CARDS.mean())} for the plain cards.",
+        f"The card farther from 0 is heavier. Here {rises} of the six balances tip to the higher card.",
+        f"On the top balance, {' and '.join(shares)} make {signed(fusion.frame_scores[0], 1)}. Then we "
+        "average the six.",
     ]
     return [Markup("<b>{}.</b> {}").format(*each) for each in zip(_STAGES, texts, strict=True)]
 
@@ -83,9 +87,9 @@ def _answer() -> Answer:
 STEP = Step(
     name="4",
     title="Sorted fusion: which frames should meet?",
-    words="A genuine [client] says two utterances. Each card is one [frame score]: blue speaks for the caller, "
-    "and orange against. The cards pair off across the two columns, and in each pair the one farther from "
-    "the [prior|prior score], 0, weighs more. We may sort each column first.",
+    words="A genuine [client] says two utterances. Each card is one [frame score]: blue speaks for the "
+    "caller, and orange against. Cards pair off row by row, and the one farther from the [prior|prior "
+    "score], 0, weighs more. First we may sort the two columns, in the same order or in opposite orders.",
     question=Question("Which pairing gives this client the highest score?", PAIRINGS, _answer),
     controls=lambda: [
         Slider(

@@ -38,11 +38,11 @@ def _scene(view: View) -> Scene:
     if not view.revealed:
         return Scene([cloud])
     label, means = PAIRINGS[pairing], _means(priors)
-    template = Markup("{}: clients score {} and impostors {}, a gap of <b>{:.2f}</b>.")
+    template = Markup("{}: the impostor scores <b>{}</b>, which is <b>{:.2f}</b> below the client.")
 
     def sentence(index: int) -> Markup:
         client, impostor = means[label][:, index]
-        return template.format(label, signed(client), signed(impostor), client - impostor)
+        return template.format(label, signed(impostor), client - impostor)
 
     def maths(index: int) -> list[str]:
         return [
@@ -82,8 +82,8 @@ def _answer() -> Answer:
 STEP = Step(
     name="4b",
     title="And an impostor?",
-    words=f"Now a client and an impostor have {CLOUD_FRAMES} balances each, one dot a balance. On the line L "
-    "the two cards are equally far from the [prior|prior score], and a balance is level. Above L the higher "
+    words=f"Now a client and an impostor have {CLOUD_FRAMES} pairs each, one dot a pair. On the line L the "
+    "two cards are equally far from the [prior|prior score], and their balance is level. Above L the higher "
     "card wins, and below it the lower.",
     question=Question(
         "Opposite orders raised the client's score. What happens to the impostor's?",

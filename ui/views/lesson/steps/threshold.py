@@ -1,5 +1,6 @@
 """A threshold only trades one mistake for the other."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -27,13 +28,12 @@ def _callers() -> SortedScores:
 def _slider() -> Slider:
     callers = _callers()
     low, high = np.floor(10 * callers.impostor[0]) / 10 - 0.1, np.ceil(10 * callers.client[-1]) / 10 + 0.1
-    positions = steps(low, high, 0.01)
-    missed, let_in = _mistakes(positions)
-    level = positions[np.abs(missed - let_in).argmin()]
+    level = round(callers.equal_error().threshold, 3)
+    positions = sorted({*steps(low, high, 0.01), level})
     return Slider("threshold", "Threshold", positions, level, ends=("Lenient", "Strict"))
 
 
-def _mistakes(thresholds: tuple[float, ...]) -> Integers:
+def _mistakes(thresholds: Sequence[float]) -> Integers:
     """(2, thresholds): the clients locked out, and the impostors let in."""
     rates = _callers().rates(thresholds)
     return np.rint(CALLERS * np.array([rates.miss, rates.false_accept])).astype(int)
@@ -72,9 +72,9 @@ def _scene(view: View) -> Scene:
 
 def _answer() -> Answer:
     # From the slider's own positions, so that a drag finds the very figures that are quoted.
-    missed, let_in = _mistakes(tuple(_slider().positions))
+    missed, let_in = _mistakes(_slider().positions)
     reason = explained(
-        "To accept every client, this slider must let in {} impostors. A threshold only trades "
+        "To accept every client you must let in {} impostors. A threshold only trades "
         "[misses|miss] for [false accepts|false accept]: drag it, and the [DET curve] records the trade. The "
         "two are level at {}, the [equal error rate]. To do better we need better scores. {}"
     ).format(let_in[missed == 0].min(), percent(_callers().equal_error().rate, 0), badge(MEASURED))
