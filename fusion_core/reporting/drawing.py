@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from fusion_core.errors import InputError
 from fusion_core.reporting.figures.base import Figure, plain_text
-from fusion_core.reporting.marks import add_trace, unmarked
+from fusion_core.reporting.marks import add_shade, add_trace, unmarked
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -78,6 +78,8 @@ def draw(figure: Figure, format: str, *, size: tuple[float, float] = PLOT_SIZE, 
         _set_axis(axes, "x", layout["xaxis"], inches=size[0])
         _set_axis(axes, "y", layout["yaxis"], inches=size[1])
         axes.set_title(title, loc="left", pad=8)
+        for shape in layout.get("shapes", ()):
+            add_shade(axes, shape)
         drawn = [(artists[0], trace) for trace in figure["data"] if (artists := add_trace(axes, trace))]
         if layout["yaxis"].get("autorange") == "reversed":
             axes.invert_yaxis()

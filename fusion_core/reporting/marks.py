@@ -53,6 +53,12 @@ def add_trace(axes: "Axes", trace: Trace) -> list["Artist"]:
     return artists
 
 
+def add_shade(axes: "Axes", shape: dict[str, Any]) -> None:
+    """One of the layout's shapes: a rectangle behind the traces."""
+    across, up = (shape["x0"], shape["x1"]), (shape["y0"], shape["y1"])
+    axes.fill_between(across, *up, facecolor=_colour(shape["fillcolor"]), alpha=shape.get("opacity"))
+
+
 def unmarked(text: str) -> str:
     """A chart's words in their lines, without the tags for emphasis."""
     return "\n".join(plain_text(_EMPHASIS.sub("", line)) for line in text.split("<br>"))
@@ -73,7 +79,17 @@ def _line(axes: "Axes", trace: Trace, x: Floats, y: Floats) -> list["Artist"]:
             for outline in np.ma.clump_unmasked(np.ma.masked_invalid(x + y)):
                 axes.fill(x[outline], y[outline], zorder=2, **paint)
     width, dashes = _POINTS_PER_PIXEL * line.get("width", 2), DASHES[line.get("dash", "solid")]
-    return [*axes.plot(x, y, color=colour, linewidth=width, dashes=dashes if width else (), alpha=opacity)]
+    return [
+        *axes.plot(
+            x,
+            y,
+            color=colour,
+            linewidth=width,
+            dashes=dashes if width else (),
+            alpha=opacity,
+            solid_capstyle="butt",
+        )
+    ]
 
 
 def _markers(axes: "Axes", trace: Trace, x: Floats, y: Floats) -> list["Artist"]:
@@ -116,7 +132,7 @@ def _words(axes: "Axes", trace: Trace, x: Floats, y: Floats, positions: Any) -> 
             verticalalignment=vertical,
             color=_colour(colour),
             fontsize=_POINTS_PER_PIXEL * size,
-            fontweight="bold" if re.fullmatch("<b>[^<]*</b>", text) else "normal",
+            fontweight="bold" if re.fullmatch("<b>[^<]*</b>", text) else font.get("weight", "normal"),
             zorder=2,
         )
 

@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from fusion_core.examples import ENROLMENT, SAME_VOICE
 from fusion_core.reporting.figures.base import CLIENT, axis, figure, line
-from ui.deck.controls import Choice, Redraw, Slider, Ticks, Typed
+from ui.deck.controls import Choice, Slider, Ticks, Typed
 from ui.deck.step import Answer, Chart, Clip, Deck, Door, Download, Question, Row, Scene, Step, Text
 from ui.figures.picture import Picture
 from ui.text import SIMULATED
@@ -39,7 +39,7 @@ def bill(view):
 
 def clips(view):
     row = Row([Clip("First", ENROLMENT[0].path, "One"), Clip("Second", SAME_VOICE[0].path, "Two")])
-    return Scene([row, Text("picked", f"{'+'.join(view['on'])} draw {view['draw']}")])
+    return Scene([row, Text("picked", "+".join(view["on"]) or "none")])
 
 
 def cost(shown):
@@ -66,7 +66,7 @@ DECK = Deck(
             "Two clips",
             "Listen.",
             clips,
-            lambda: [Ticks("on", "On", {"a": "Ay", "b": "Bee"}), Redraw("draw", "Redraw", 3)],
+            lambda: [Ticks("on", "On", {"a": "Ay", "b": "Bee"})],
             layout="above",
             name="1b",
         ),

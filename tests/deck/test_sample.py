@@ -90,8 +90,8 @@ def test_one_clip_plays_at_a_time_and_through_other_changes(show):
     viewer.page.locator("audio").evaluate_all("all => all.forEach((audio) => (audio.loop = true))")
     for title in ("First", "Second"):
         viewer.page.get_by_role("button", name=f"Listen: {title}").click()
-    assert viewer.click("Ay").click("Redraw").readout("picked") == "b draw 1"
-    assert viewer.click("Bee").click("Redraw").click("Redraw").readout("picked") == "draw 0"
+    assert viewer.click("Ay").readout("picked") == "b"
+    assert viewer.click("Bee").readout("picked") == "none"
     viewer.page.wait_for_function("() => document.querySelectorAll('audio')[1].currentTime > 0")
     assert viewer.page.locator("audio").evaluate_all("all => all.map((audio) => audio.paused)") == [
         True,

@@ -34,13 +34,6 @@ class Ticks(Control):
 
 
 @dataclass(frozen=True)
-class Redraw(Control):
-    """A button that counts from 0 to `count` - 1, and round again."""
-
-    count: int = 8
-
-
-@dataclass(frozen=True)
 class Typed(Control):
     """A typed figure. An exported file offers the `prepared` values and the default in its place."""
 

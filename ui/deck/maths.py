@@ -6,9 +6,10 @@ from functools import lru_cache
 from latex2mathml.converter import convert
 from markupsafe import Markup
 
-_TOKEN = re.compile(r"\\[a-zA-Z]+|\\.|.", re.DOTALL)
+_TOKEN = re.compile(r"\\[a-zA-Z]+|\\.| [+-] |.", re.DOTALL)
 _DEPTH = {"{": 1, "}": -1, r"\left": 1, r"\right": -1, r"\begin": 1, r"\end": -1}
-_BREAKS = ("=", r"\approx", r"\quad", r"\qquad")
+_SIGN = re.compile(r"(&#x000(?:28|3D);</mo><mo)(?=>&#x0(?:2212|002B);)")
+_BREAKS = ("=", " + ", " - ", r"\approx", r"\quad", r"\qquad")
 
 
 def mathml(latex: str) -> Markup:
@@ -27,4 +28,8 @@ def mathml(latex: str) -> Markup:
 @lru_cache(maxsize=1024)
 def _piece(latex: str) -> Markup:
     # The empty group makes a leading sign an operator between two terms, with the space that goes with that.
-    return Markup(convert("{}" + latex).replace('display="inline"', 'displaystyle="true"', 1))
+    element = convert("{}" + latex.replace(r"\log ", r"\log\,"))
+    # Straight after a bracket or an equals sign, a plus or a minus belongs to its number.
+    return Markup(
+        _SIGN.sub(r'\1 form="prefix"', element).replace('display="inline"', 'displaystyle="true"', 1)
+    )

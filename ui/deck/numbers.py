@@ -37,4 +37,4 @@ def read_number(text: str, *, low: float, high: float) -> float:
 
 def written(value: float) -> str:
     """With spaces between the thousands, which nobody takes for a decimal mark."""
-    return f"{value + 0.0:,.12g}".replace(",", " ").replace("inf", "∞")
+    return f"{value + 0.0:,.12g}".replace(",", " ").replace("-", "−").replace("inf", "∞")

@@ -79,6 +79,11 @@ def stops(slider: Slider, sweep: Sweep) -> list[int]:
     return [each.index(min(each)) for each in gaps]
 
 
+def names(slider: Slider, sweep: Sweep) -> Sequence[str]:
+    """What the slider shows at each of the sweep's values."""
+    return slider.names or list(map(written, sweep.values))
+
+
 def leaves(blocks: Sequence[Block]) -> Iterator[Text | Chart | Clip]:
     """The blocks, out of their rows."""
     for block in blocks:
@@ -154,7 +159,7 @@ def _track(slider: Slider, sweep: Sweep) -> dict[str, Any]:
     return {
         "key": slider.key,
         "values": encode(sweep.values),
-        "names": slider.names or list(map(written, sweep.values)),
+        "names": names(slider, sweep),
         "stops": stops(slider, sweep),
         "seconds": slider.seconds,
     }

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from fusion_core.errors import InputError
-from ui.deck.controls import Choice, Control, Redraw, Slider, Ticks, Typed
+from ui.deck.controls import Choice, Control, Slider, Ticks, Typed
 from ui.deck.numbers import read_number
 from ui.deck.step import Step, View
 from ui.live.slider import Sweep
@@ -64,7 +64,7 @@ def default(control: Control) -> Any:
             )
         case Typed() | Slider():
             return float(control.default)
-    return 0
+    raise TypeError(f"{control.key} is no kind of control that a step can show.")
 
 
 def last(link: Link, key: str) -> str | None:
@@ -86,8 +86,6 @@ def _value(control: Control, link: Link) -> Any:
         case Ticks():
             on = tuple(name for name in control.options if name in _texts(link, control.key))
             return on if on or text == NOTHING else default(control)
-        case Redraw() if math.isfinite(number):
-            return int(number) % control.count
         case Slider(names=[_, *_]):
             return number if number in control.positions else default(control)
         case Typed() | Slider() if _limits(control)[0] <= number <= _limits(control)[1]:

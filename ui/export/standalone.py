@@ -14,7 +14,7 @@ from markupsafe import Markup
 
 from fusion_core.reporting.templating import render
 from fusion_core.shipped import APP_FOLDER, VERSION
-from ui.deck.controls import Choice, Control, Redraw, Ticks, Typed
+from ui.deck.controls import Choice, Control, Ticks, Typed
 from ui.deck.screen import STYLE, outline, prepared, screen
 from ui.deck.state import GUESS, SKIP, default, is_live, view_of
 from ui.deck.step import Deck, Step, View
@@ -56,8 +56,6 @@ def _offered(control: Control) -> Sequence[Any]:
             return [
                 on for size in range(len(control.options) + 1) for on in combinations(control.options, size)
             ]
-        case Redraw():
-            return range(control.count)
         case Typed():
             return prepared(control)
     return [default(control)]

@@ -31,9 +31,13 @@ export function saveData(plot, content) {
   const columns = [...new Set(rows.flatMap(Object.keys))];
   const lines = [columns, ...rows.map((row) => columns.map((column) => row[column]))];
   const csv = lines.map((line) => line.map(cell).join(",")).join("\r\n");
+  download(`${fileName(content)}.csv`, new Blob(["\ufeff", csv, "\r\n"], { type: "text/csv" }));
+}
+
+export function download(name, blob) {
   const anchor = document.createElement("a");
-  anchor.href = URL.createObjectURL(new Blob(["\ufeff", csv, "\r\n"], { type: "text/csv" }));
-  anchor.download = `${fileName(content)}.csv`;
+  anchor.href = URL.createObjectURL(blob);
+  anchor.download = name;
   anchor.click();
   URL.revokeObjectURL(anchor.href);
 }

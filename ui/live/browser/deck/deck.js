@@ -2,6 +2,7 @@
 // whole. Python, or an exported file's table, answers with the screen for that link.
 import { announce } from "../channels.js";
 import { chart } from "../chart.js";
+import { download } from "../saving.js";
 import { link as copyLink, readout } from "../small.js";
 import { clicker } from "./clicker.js";
 import { clip } from "./clip.js";
@@ -56,12 +57,11 @@ export function deck(root, report) {
 
   root.onclick = (event) => {
     const button = event.target.closest("button, [data-door]");
-    const { turn: way, choose, tick, redraw, reset, door, save, text } = button?.dataset ?? {};
+    const { turn: way, choose, tick, reset, door, save, text } = button?.dataset ?? {};
     if (way) turn(way);
     else if (choose) send({ [choose]: [button.value] });
-    else if (redraw) send({ [redraw]: [`${(Number(valueOf(redraw)) + 1) % button.value}`] });
     else if (reset) restore([content.key, ...(reset === "all" ? content.kept : ["guess"])]);
-    else if (save) Object.assign(document.createElement("a"), { download: save, href: `data:application/octet-stream,${encodeURIComponent(text)}` }).click();
+    else if (save) download(save, new Blob([text], { type: "application/octet-stream" }));
     else if (tick) {
       const on = all(`[data-tick="${tick}"]`).filter((each) => valueOf(tick).includes(each.value) !== (each === button));
       send({ [tick]: on.length ? on.map((each) => each.value) : [NOTHING] });

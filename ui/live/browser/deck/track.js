@@ -88,7 +88,12 @@ export function track(root, settled) {
       if (!timer && !held) show(slider.values.indexOf(content.values[slider.key][0]));
       showButton();
       const isJustRevealed = content.revealed && before?.name === content.name && !before.revealed;
-      if (isJustRevealed && button && !wantsStillness()) play(true);
+      if (!isJustRevealed || !button || wantsStillness()) return;
+      // On a phone the picture lies below the answer, and would play unseen.
+      if (getComputedStyle(range.closest(".control")).position === "sticky") {
+        root.querySelector(".scene").scrollIntoView({ behavior: "smooth" });
+      }
+      play(true);
     },
   };
 }
