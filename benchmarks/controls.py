@@ -12,7 +12,7 @@ LINKS = [
     *sorted(path.stem for path in (APP_FOLDER / "pages").glob("*.py") if path.stem != "lesson"),
     "relevance?data=simulated",
     *(f"lesson?step={step}&guess=skip" for step in range(1, 9)),
-    *(f"tour?screen={screen}" for screen in range(2, 6)),
+    *(f"tour?screen={screen}" for screen in (2, 3, 5, 6)),
 ]
 LIMIT_MS = 200
 _CONTROLS = (

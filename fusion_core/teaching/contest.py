@@ -11,7 +11,6 @@ from fusion_core.metrics.costs import miss_at_false_accept
 from fusion_core.metrics.intervals import Estimate, UserResampler, ratio
 from fusion_core.metrics.rates import SortedScores
 from fusion_core.scores.trials import Trials
-from fusion_core.teaching.call_centre import Business, Month, expected_month
 
 # Fusing and adapting are each tried alone and then together, so that neither takes the other's credit.
 SINGLE, SINGLE_ADAPTED = "single", "best_adapted"
@@ -30,7 +29,8 @@ class Contest:
 
     @cached_property
     def scores(self) -> Mapping[str, SortedScores]:
-        return _by_class(self._tested)
+        is_client = self._tested.trials.is_client
+        return {way: SortedScores.by_class(scores, is_client) for way, scores in self._tested.scores.items()}
 
     @property
     def users(self) -> int:
@@ -47,35 +47,16 @@ class Contest:
         """How many of `among` clients a way locks out, for each number of `among` impostors let in."""
         return [round(among * miss_at_false_accept(self.scores[way], each / among)) for each in let_in]
 
-    def months(self, business: Business) -> dict[str, Month]:
-        """Each way's mistakes in a month, at the threshold that is cheapest for the development users."""
-        return {
-            way: expected_month(business, scores, development=self._development_scores[way])
-            for way, scores in self.scores.items()
-        }
-
     @cached_property
     def _tested(self) -> FusedTrials:
-        return self._fused(self.trials, self.development)
-
-    @cached_property
-    def _development_scores(self) -> Mapping[str, SortedScores]:
-        return _by_class(self._fused(self.development, None))
-
-    @cached_property
-    def _estimates(self) -> Mapping[str, Estimate]:
-        resampler = UserResampler.of(self._tested.trials)
-        return {way: resampler.eer(scores) for way, scores in self._tested.scores.items()}
-
-    def _fused(self, trials: Trials, development: Trials | None) -> FusedTrials:
-        best = ranked_systems(self.trials.systems, self.trials)[:1]
+        trials, development = self.trials, self.development
+        best = ranked_systems(trials.systems, trials)[:1]
         together = fuse_trials(trials, development=development, methods=FUSIONS_SHOWN)
         alone = fuse_trials(trials.select(best), development=development, methods=["adapted"])
         singles = {SINGLE: alone.trials.scores[:, 0], SINGLE_ADAPTED: alone.scores["adapted"]}
         return replace(together, scores={**singles, **together.scores})
 
-
-def _by_class(fused: FusedTrials) -> dict[str, SortedScores]:
-    return {
-        way: SortedScores.by_class(scores, fused.trials.is_client) for way, scores in fused.scores.items()
-    }
+    @cached_property
+    def _estimates(self) -> Mapping[str, Estimate]:
+        resampler = UserResampler.of(self._tested.trials)
+        return {way: resampler.eer(scores) for way, scores in self._tested.scores.items()}

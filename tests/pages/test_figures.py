@@ -40,7 +40,6 @@ def test_a_picture_at_a_value_has_its_still_traces_and_then_its_moving_ones():
     ("page", "link"),
     [
         *((page, {}) for page in ("home", "dispersion", "relevance", "subsystems")),
-        *(("tour", {"screen": screen}) for screen in "345"),
         *(("lesson", {"step": step, "guess": "skip"}) for step in "1367"),
     ],
 )

@@ -1,10 +1,20 @@
+from decimal import Decimal
 from statistics import NormalDist
 
 import numpy as np
 import pytest
 
 from fusion_core.metrics.rates import SortedScores
-from fusion_core.teaching.call_centre import Business, expected_month, strictness_thresholds, typical_callers
+from fusion_core.teaching.call_centre import (
+    NO_CHECK,
+    ONE_CHECK,
+    Band,
+    Budget,
+    Business,
+    Saving,
+    strictness_thresholds,
+    typical_callers,
+)
 from fusion_core.teaching.gaussian_study import (
     LESS_PRIOR,
     GaussianExample,
@@ -13,22 +23,44 @@ from fusion_core.teaching.gaussian_study import (
     simulated_eers,
 )
 
-SCORES = SortedScores.of(client=[1, 3, 4, 5], impostor=[0, 0.5, 2, 3.5])
+RATES = {NO_CHECK: (0, 1), ONE_CHECK: (0.1, 0.1), "better": (0.05, 0.1), "lucky": (0.01, 0.1)}
+
+
+def business(*figures):
+    return Business.of(**dict(zip(Business.__annotations__, figures, strict=True)))
 
 
 @pytest.mark.parametrize(
-    ("lockout_cost", "fraud_cost", "locked_out", "let_in"), [(1, 1, 0, 50), (1, 1000, 450, 0)]
+    ("figures", "locked_out", "let_in", "cost"),
+    [
+        ((100_000, 5, 5, 1000), "1542", "54", "61710"),
+        ((2000, 1, 10, 3000), "31", "0.22", "970"),
+        ((2000, 10, 2.5, 0.1), "31", "2.2", "77.72"),
+        ((2000, 0, 10, 3000), "31", "0", "310"),
+    ],
 )
-def test_a_month_on_paper(lockout_cost, fraud_cost, locked_out, let_in):
-    month = expected_month(Business(1000, 100, lockout_cost, fraud_cost), SCORES, development=SCORES)
-    assert (month.locked_out, month.let_in) == (locked_out, let_in)
-    assert month.cost == locked_out * lockout_cost + let_in * fraud_cost
+def test_a_month_on_paper(figures, locked_out, let_in, cost):
+    month = business(*figures).month(0.0155, 0.108)
+    assert (month.locked_out, month.let_in, month.cost) == tuple(map(Decimal, (locked_out, let_in, cost)))
 
 
-def test_the_threshold_comes_from_the_development_users():
-    shifted = SortedScores(SCORES.client + 10, SCORES.impostor + 10)
-    assert expected_month(Business(1000, 100, 1, 1), SCORES, development=shifted).locked_out in (0, 900)
-    assert expected_month(Business(1000, 100, 1, 1000), SCORES, development=shifted).locked_out == 900
+def test_a_more_elaborate_way_is_chosen_only_if_it_is_surely_cheaper():
+    sure = [(way, NO_CHECK) for way in list(RATES)[1:]] + [("better", ONE_CHECK), ("lucky", ONE_CHECK)]
+    budget = Budget(business(11_000, 1000 / 11, 1, 10), Band(1, RATES, sure))
+    assert budget.choice == "better"
+    assert budget.saving("better") == Saving(ONE_CHECK, Decimal(500), is_sure=True)
+    assert Budget(budget.business, Band(1, RATES, [])).choice == NO_CHECK
+
+
+def test_a_check_that_costs_more_than_the_fraud_is_no_rival():
+    budget = Budget(business(100_000, 1, 20, 100), Band(1, RATES, [("lucky", ONE_CHECK)]))
+    assert budget.saving("lucky") == Saving(NO_CHECK, Decimal(10_000 - 999 * 20 - 10 * 100), is_sure=False)
+
+
+@pytest.mark.parametrize(("fraud_cost", "up_to"), [(0, 0.1), (1, 0.1), (9, 0.5), (10, 1)])
+def test_the_band_follows_the_share_of_fraud_in_what_is_at_stake(fraud_cost, up_to):
+    bands = [Band(edge, RATES, []) for edge in (0.1, 0.5, 1)]
+    assert Budget.of(business(1000, 100, 1, fraud_cost), bands).band.up_to == up_to
 
 
 def test_strictness_and_typical_callers_keep_the_error_rates():

@@ -3,7 +3,6 @@ import pytest
 
 from fusion_core import evaluate
 from fusion_core.scores.simulated import simulate_study
-from fusion_core.teaching.call_centre import Business
 from fusion_core.teaching.contest import FUSIONS_SHOWN, SINGLE, SINGLE_ADAPTED, Contest
 
 TRIALS, DEVELOPMENT = simulate_study()
@@ -27,12 +26,3 @@ def test_locked_out_counts_the_clients_under_the_impostors_quantile(way):
     scores = CONTEST.scores[way]
     literal = [1000 * np.mean(scores.client < np.quantile(scores.impostor, 1 - n / 1000)) for n in (20, 100)]
     assert CONTEST.locked_out(way, let_in=(20, 100), among=1000) == pytest.approx(literal, abs=3)
-
-
-def test_a_months_threshold_comes_from_the_development_users():
-    business = Business(1000, 100, 1, 10)
-    shifted = type(DEVELOPMENT)(
-        DEVELOPMENT.systems, DEVELOPMENT.scores + 100, DEVELOPMENT.is_client, DEVELOPMENT.ids
-    )
-    assert CONTEST.months(business)[SINGLE].locked_out < 450
-    assert Contest(TRIALS, shifted).months(business)[SINGLE].locked_out == 900

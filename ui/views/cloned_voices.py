@@ -1,5 +1,7 @@
 """Cloned voices: a voice check lets clones in, a detector lets strangers in, and fused they stop both."""
 
+from collections.abc import Callable
+
 import numpy as np
 import streamlit as st
 from markupsafe import Markup
@@ -12,10 +14,10 @@ from fusion_core.teaching.cloned_voices import (
     SIMPLE_FUSION,
     VOICE_CHECK,
     ClonedVoices,
+    LetIn,
     cloned_voices,
 )
 from ui.figures.clones import let_in_picture, plane_picture
-from ui.figures.picture import Picture
 from ui.glossary import explained
 from ui.live.chart import chart
 from ui.live.readout import readout
@@ -30,18 +32,26 @@ WAYS = {
 }
 # Of 1,000 customers. It is a round figure near the voice check's own EER on real speech.
 USUAL_LOCKOUTS = 20
+LOCKOUTS_KEY, LOCKOUTS_LABEL = "clone_lockouts", "Customers locked out, of 1,000"
+LOCKOUTS_ENDS = ("Lenient", "Strict")
 
 
 def cloned_voices_section() -> None:
-    """The whole section, with its heading."""
+    """The slider, both pictures, and where their figures come from."""
     study = cloned_voices()
-    st.header("Cloned voices")
     side, left, right = st.columns([1, 1.05, 1.25], gap="medium")
     with side:
-        sweep = lockouts_slider()
-        clones_sentence(sweep)
+        sweep = main_slider(
+            LOCKOUTS_LABEL,
+            key=LOCKOUTS_KEY,
+            positions=lockout_counts(),
+            default=USUAL_LOCKOUTS,
+            ends=LOCKOUTS_ENDS,
+        )
+        readout(clones_sentence(sweep), key="clones_sentence", sweep=sweep)
     with left:
-        chart(clones_picture(sweep), key="clones_let_in", height=400, sweep=sweep)
+        picture = let_in_picture({WAYS[way]: each for way, each in let_in(sweep).items()})
+        chart(picture, key="clones_let_in", height=400, sweep=sweep)
     with right:
         chart(plane_picture(study, _places(sweep)), key="clones_plane", height=400, sweep=sweep)
     readout(_rates_sentence(study), key="clones_rates")
@@ -56,25 +66,17 @@ def cloned_voices_section() -> None:
     )
 
 
-def lockouts_slider() -> Sweep:
-    """How strict every check is."""
-    positions = [per_thousand(rate) for rate in cloned_voices().miss_rates]
-    return main_slider(
-        "Customers locked out, of 1,000",
-        key="clone_lockouts",
-        positions=positions,
-        default=USUAL_LOCKOUTS,
-        ends=("Lenient", "Strict"),
-    )
+def lockout_counts() -> list[int]:
+    """The positions of the slider, which sets how strict every check is."""
+    return [per_thousand(rate) for rate in cloned_voices().miss_rates]
 
 
-def clones_picture(sweep: Sweep) -> Picture:
-    """Who each way lets in."""
-    let_in, places = cloned_voices().let_in, _places(sweep)
-    return let_in_picture({label: [let_in[way][at] for at in places] for way, label in WAYS.items()})
+def let_in(sweep: Sweep) -> dict[str, list[LetIn]]:
+    """Who each of `WAYS` lets in, at each of the slider's values."""
+    return {way: [cloned_voices().let_in[way][at] for at in _places(sweep)] for way in WAYS}
 
 
-def clones_sentence(sweep: Sweep) -> None:
+def clones_sentence(sweep: Sweep) -> Callable[[int], Markup]:
     """The same in words."""
     study, places = cloned_voices(), _places(sweep)
     sentence = explained(
@@ -95,7 +97,7 @@ def clones_sentence(sweep: Sweep) -> None:
             per_thousand(simple.spoof),
         )
 
-    readout(at, key="clones_sentence", sweep=sweep)
+    return at
 
 
 def _places(sweep: Sweep) -> list[int]:

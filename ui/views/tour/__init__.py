@@ -1,1 +1,1 @@
-"""The tour: its screens, their pictures and the summary to take away."""
+"""The tour: seven screens with no equations, and the summary to take away."""

@@ -1,97 +1,93 @@
-"""The measured results that the tour tells, in plain words."""
+"""Every comparison that the tour ends on, gains and losses alike, from the shipped measurements."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from functools import cache
 
 from markupsafe import Markup
 
-from fusion_core.evaluation.analyses.level_tables import ALL_PER_LEVEL, best_individual, paper_tables
-from fusion_core.evaluation.analyses.sorted_run import AVERAGE, LESS_PRIOR, MAP, SORTED_MAP, SortedRun
-from fusion_core.metrics.intervals import GAIN, LOSS, WITHIN_NOISE, Estimate, Interval, outcome
-from fusion_core.reporting.figures.base import LOOKS, OTHER_COLOURS, Look
+from fusion_core.experiments.sorted_results import SHIPPED_RUNS, load_run
+from fusion_core.metrics.intervals import GAIN, LOSS, WITHIN_NOISE, Interval
+from fusion_core.systems.levels.catalogue import SUBSYSTEMS
 from fusion_core.teaching.call_centre import per_thousand
-from fusion_core.teaching.contest import SINGLE, SINGLE_ADAPTED
+from fusion_core.teaching.cloned_voices import OUR_FUSION, VOICE_CHECK, cloned_voices
+from fusion_core.teaching.tour_study import FUSED, ONE_ADAPTED, PAPER_WAY, Change, tour_study
 from ui.evidence import speech_of
-from ui.scores.source import default_scores, kinds_of_call
-from ui.scores.ways import WAYS, contest_on
-from ui.text import PAPER, badge
-from ui.views.handsets.run import paper_table, shown_runs
+from ui.views.cloned_voices import USUAL_LOCKOUTS, lockout_counts
+from ui.views.tour.wording import COUNTS, from_to, rooms
 
-_MOMENT_WAYS = {
-    "equal": replace(LOOKS["equal"], label="Every moment counts the same"),
-    "equal" + LESS_PRIOR: Look("The same, less a baseline for each customer", OTHER_COLOURS[4]),
-    "zero-sum": replace(LOOKS["zero-sum"], label="Decisive moments count more"),
-    "sorted": replace(LOOKS["sorted"], label="The same, after sorting them"),
-    MAP: Look("No sorting, but a better voice model", OTHER_COLOURS[0]),
-}
-_EFFECT = {GAIN: "helped", WITHIN_NOISE: "made no clear difference", LOSS: "did harm"}
+# All but the spectral systems, which are far ahead of the rest.
+WEAK_CHECKS = sum(entry.level > 1 for entry in SUBSYSTEMS.values())
+_HEADINGS = {GAIN: "✓ It paid", WITHIN_NOISE: "No clear gain", LOSS: "✕ It did harm"}
 
 
-@dataclass(frozen=True)
-class Change:
-    """What one idea did to the rate at which both mistakes are level."""
-
-    subject: str
-    before: float
-    after: float
-    ratio: Estimate | Interval
-
-    @property
-    def sentence(self) -> Markup:
-        return Markup("{} <b>{}</b>: from {} mistakes in a thousand to {}.").format(
-            self.subject, _EFFECT[outcome(self.ratio)], per_thousand(self.before), per_thousand(self.after)
-        )
-
-
-@dataclass(frozen=True)
-class Finding:
-    """Each way's rate, what changes between them, and the paper's own rates before and after."""
-
-    rates: Mapping[Look, float]
-    changes: Sequence[Change]
-    reported: tuple[float, float]
-
-    @property
-    def sentence(self) -> Markup:
-        paper = Markup("On its own calls, the paper went from {} to {}. {}").format(
-            *map(per_thousand, self.reported), badge(PAPER)
-        )
-        return Markup("<br>").join([*(change.sentence for change in self.changes), paper])
-
-
-def moments() -> Finding:
-    """P1's methods and their simple rivals, on the first of the runs, and what sorting does elsewhere."""
-    runs = shown_runs()
-    run = runs[0]
-
-    def sorting(subject: str, run: SortedRun, way: str = "sorted", rival: str = "equal") -> Change:
-        return Change(subject, run.eer(rival).value, run.eer(way).value, run.ratio(way, rival))
-
-    changes = [sorting(f"On {speech_of(each)}, sorting", each) for each in runs]
-    if run.compares(SORTED_MAP, MAP):
-        changes.append(sorting(f"On {speech_of(run)} with the better model, it", run, SORTED_MAP, MAP))
-    rates = {
-        look: run.eer(way).value
-        for way, look in _MOMENT_WAYS.items()
-        if way == "equal" or run.compares(way, "equal")
+@cache
+def sorting() -> dict[str, Change]:
+    """Sorted fusion against averaging, by kind of speech."""
+    return {
+        speech_of(run): Change(run.eer("equal").value, run.eer("sorted").value, run.ratio("sorted", "equal"))
+        for run in map(load_run, SHIPPED_RUNS)
     }
-    paper = paper_table()
-    return Finding(rates, changes, (paper["equal"][AVERAGE], paper["sorted"][AVERAGE]))
 
 
-def persons() -> Finding:
-    """P2's methods and ours with all seven systems, on the default calls."""
-    calls, paper = kinds_of_call()[0], paper_tables()["ALL5"]
-    changes = [
-        adapting(f"On {calls} calls, fusing and adapting", calls),
-        adapting("Adding six systems to the adapted one, as the paper does,", calls, rival=SINGLE_ADAPTED),
-        adapting("Adding them by our own method", calls, way="auto", rival=SINGLE_ADAPTED),
+def clones() -> Change:
+    """The clones let in by a voice check, and then by its fusion with a detector.
+
+    The interval is that of the two ways' EERs against strangers and clones together.
+    """
+    study, at = cloned_voices(), lockout_counts().index(USUAL_LOCKOUTS)
+    gains = {(each["name"], each["baseline"]): each for each in study.comparisons["two"]["gains"]}
+    ratio = Interval(*(gains[OUR_FUSION, VOICE_CHECK][key] for key in ("ratio", "ratio_low", "ratio_high")))
+    return Change(study.let_in[VOICE_CHECK][at].spoof, study.let_in[OUR_FUSION][at].spoof, ratio)
+
+
+def findings() -> dict[str, dict[str, Change]]:
+    """What each idea changed, under each condition in which it was tried."""
+    studies = {rooms(calls): study for calls, study in tour_study().items()}
+
+    def by_room(way: str) -> dict[str, Change]:
+        return {where: study.ways[way] for where, study in studies.items()}
+
+    weak = {where: list(study.ladder.values())[WEAK_CHECKS - 1] for where, study in studies.items()}
+    return {
+        "Fusing with a clone detector": {"against clones": clones()},
+        f"Fusing {COUNTS[WEAK_CHECKS]} weak checks": weak,
+        "Adding weaker checks to a good one": by_room(FUSED),
+        "Learning the customer": by_room(ONE_ADAPTED),
+        "A published recipe for learning": by_room(PAPER_WAY),
+        "Sorted fusion": {f"on {speech}": each for speech, each in sorting().items()},
+    }
+
+
+def by_outcome() -> dict[str, list[Markup]]:
+    """Under a heading for each outcome that occurred, the ideas that had it, and where."""
+    lists: dict[str, list[Markup]] = {heading: [] for heading in _HEADINGS.values()}
+    for idea, changes in findings().items():
+        unclear = [where for where, each in changes.items() if each.outcome == WITHIN_NOISE]
+        if unclear:
+            # A change that could be chance gets no figures to be remembered by.
+            lists[_HEADINGS[WITHIN_NOISE]].append(Markup("{}, {}.").format(idea, " or ".join(unclear)))
+        for where, each in changes.items():
+            if where not in unclear:
+                lists[_HEADINGS[each.outcome]].append(
+                    Markup("{}, {}: {}.").format(idea, where, from_to(each))
+                )
+    return {heading: points for heading, points in lists.items() if points}
+
+
+def women_and_men(calls: str) -> list[str]:
+    """How one good check's mistakes fall on this kind of call, and on any other if that is uneven."""
+    told = {
+        "miss": "{} it locked out {} women and {} men in 1,000: {}.",
+        "false_accept": "{} it let in {} female and {} male impostors in 1,000: {}.",
+    }
+    gaps = [
+        told[error].format(
+            rooms(kind).capitalize(),
+            per_thousand(gap.women),
+            per_thousand(gap.men),
+            "a real gap" if gap.is_significant else "that could be chance",
+        )
+        for kind, study in tour_study().items()
+        for error, gap in study.sexes.items()
+        if kind == calls or gap.is_significant
     ]
-    contest = contest_on(default_scores(calls))
-    reported = best_individual(paper), paper[ALL_PER_LEVEL, "1234"]["adapted"]
-    return Finding({look: contest.eer(way) for way, look in WAYS.items()}, changes, reported)
-
-
-def adapting(subject: str, calls: str, *, way: str = "adapted", rival: str = SINGLE) -> Change:
-    contest = contest_on(default_scores(calls))
-    return Change(subject, contest.eer(rival), contest.eer(way), contest.ratio(way, rival))
+    return [gaps[0].replace(" it ", " one good check ", 1), *gaps[1:], "So few people cannot prove it fair."]

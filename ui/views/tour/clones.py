@@ -1,0 +1,67 @@
+"""The fifth screen: a voice check and a clone detector, alone and fused."""
+
+from fusion_core.reporting.figures.base import IMPOSTOR
+from fusion_core.teaching.cloned_voices import DETECTOR, OUR_FUSION, SIMPLE_FUSION, VOICE_CHECK
+from ui.deck.controls import Control, Slider
+from ui.deck.step import Scene, Step, Text, View
+from ui.figures.clones import CLONE
+from ui.views import cloned_voices
+from ui.views.tour.bar_table import Bar, BarTable
+
+_CLONE_WAYS = {
+    VOICE_CHECK: "Voice check alone",
+    DETECTOR: "Clone detector alone",
+    SIMPLE_FUSION: "Fused by a weighted sum",
+    OUR_FUSION: "Fused so that both must pass",
+}
+
+
+def _clones(view: View) -> Scene:
+    let_in = cloned_voices.let_in(view.sweep)
+
+    def bars(index: int) -> BarTable:
+        rows = {
+            label: [
+                Bar(let_in[way][index].impostor, IMPOSTOR.colour),
+                Bar(let_in[way][index].spoof, CLONE.colour),
+            ]
+            for way, label in _CLONE_WAYS.items()
+        }
+        columns = ("Strangers, in their own voices", "Clones of the customer's voice")
+        return BarTable(
+            "Impostors let in, of 1,000 of each kind. Shorter is better.", columns, rows, longest=1
+        )
+
+    sentence = Text("sentence", cloned_voices.clones_sentence(view.sweep))
+    note = Text("note", "These are clean recordings, and clones made in 2019. Expect worse from today's.")
+    picture = Text(
+        "clones",
+        lambda index: bars(index).html(),
+        lambda: bars(view.sweep.index).slide(
+            f"Impostors let in of 1,000, with {view.sweep.value:g} customers in 1,000 locked out",
+            (IMPOSTOR.colour, CLONE.colour),
+        ),
+    )
+    return Scene([picture, sentence, note])
+
+
+def _lockouts() -> list[Control]:
+    return [
+        Slider(
+            cloned_voices.LOCKOUTS_KEY,
+            cloned_voices.LOCKOUTS_LABEL,
+            cloned_voices.lockout_counts(),
+            cloned_voices.USUAL_LOCKOUTS,
+            cloned_voices.LOCKOUTS_ENDS,
+        )
+    ]
+
+
+CLONES = Step(
+    "Cloned voices: where fusion pays most",
+    "Software can now copy a voice. The data change here: other people, a modern voice check, and a second "
+    "check that listens only for signs of cloning.",
+    _clones,
+    _lockouts,
+    layout="above",
+)
