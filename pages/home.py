@@ -11,12 +11,12 @@ from ui.figures.ways import CROWD, lockouts_picture
 from ui.glossary import explained
 from ui.live.chart import chart
 from ui.live.readout import readout
-from ui.live.slider import main_slider, steps
-from ui.scores.source import calls_choice, default_scores
-from ui.scores.ways import WAYS, contest_on
-from ui.text import MEASURED, badge, plain
+from ui.live.slider import main_slider
+from ui.scores.source import calls_choice, calls_name
+from ui.scores.ways import LET_IN, WAYS, lockouts
+from ui.text import MEASURED, badge
 from ui.views.cloned_voices import cloned_voices_section
-from ui.widgets import controls, diagrams
+from ui.widgets import controls, diagrams, layout, settings
 
 navigation.guard()
 
@@ -25,83 +25,81 @@ def evidence(rival: str, sentences: list[Markup], *, key: str) -> None:
     readout(Markup("{}: {}").format(rival, badge(MEASURED)) + html_list(sentences), key=key)
 
 
-words, picture = st.columns([1, 1.55], gap="large")
-with words:
-    st.title("Is the caller who they say they are?")
+screen = layout.first_screen("Is the caller who they say they are?")
+with screen.sentence:
     readout(
         explained(
-            "A machine gives each voice a [score], and sometimes turns away a [client] or lets in an "
-            "[impostor]. Fusion Lab lets you see, hear and test two ways to make fewer mistakes by "
-            "[fusing|fusion] several scores into one."
+            "A machine gives each voice a [score], and sometimes turns away a [customer|client] or lets in "
+            "an [impostor]. [Fusion|fusion] makes one score out of several. See, hear and test whether that "
+            "means fewer mistakes."
         ),
         key="introduction",
     )
     with st.container(horizontal=True, gap="xsmall", key="ways-in"):
         navigation.door("tour", "Take the 5-minute tour")
-        navigation.door("lesson", "Start the 20-minute lesson")
+        navigation.door("lesson", "Start the lesson")
+        navigation.door("verify", "Try your own voice", case="yours")
+with screen.side:
     let_in = main_slider(
-        f"Impostors let in, of {CROWD}",
-        key="let_in",
-        positions=steps(1, 20, 1),
-        default=5,
-        ends=("Strict", "Lenient"),
+        f"Impostors let in, of {CROWD}", key="let_in", positions=LET_IN, default=5, ends=("Strict", "Lenient")
     )
-    scores = default_scores(calls_choice())
-    contest = contest_on(scores)
-    locked_out = {way: contest.locked_out(way, let_in=let_in.values, among=CROWD) for way in WAYS}
-    sentence = explained(
-        "On {data}, the best single [system] locks out {single} customers in {crowd}, or {best_adapted} if "
-        "it is adapted to each customer. Seven systems, fused and adapted, lock out {adapted} by the "
-        "paper's method and {auto} by [ours|auto]."
-    )
-
-    def at(index: int) -> Markup:
-        return sentence.format(
-            data=scores.name,
-            crowd=CROWD,
-            **{way: Markup("<b>{}</b>").format(counts[index]) for way, counts in locked_out.items()},
-        )
-
-    readout(at, key="sentence", sweep=let_in)
+    result = st.container()
+    calls = calls_choice()
     controls.presets({})
-with picture:
+users, locked_out = lockouts(calls, let_in.values)
+sentence = explained(
+    "On {data}, the best single [system] locks out **{single}** customers in {crowd}, or **{best_adapted}** "
+    "if it is adapted to each customer. [Adapted fusion|adapted fusion] of seven systems locks out "
+    "**{adapted}**, and [auto fusion|auto] **{auto}**."
+)
+
+
+def at(index: int) -> Markup:
+    counts = {way: each[index] for way, each in locked_out.items()}
+    return sentence.format(data=data, crowd=CROWD, **counts)
+
+
+data = calls_name(calls)
+with result:
+    readout(at, key="sentence", sweep=let_in)
+with screen.picture:
     rows = {WAYS[way].label: counts for way, counts in locked_out.items()}
-    chart(lockouts_picture(rows, let_in=let_in.values), key="lockouts", height=420, sweep=let_in)
+    chart(lockouts_picture(rows, let_in=let_in.values), key="lockouts", height=layout.HEIGHT, sweep=let_in)
     st.caption(
-        plain(
-            f"Real voices of {contest.users} people, over simulated phone lines. Each of seven systems "
-            "scores the same calls by their sound, tune or words, and every row is just strict enough to "
-            "let in the same number of impostors. Each adapted row learns from the same "
-            f"{PAPER_SETTINGS.client_samples} calls by the customer and {PAPER_SETTINGS.impostor_samples} "
-            "by other people. Auto also knows how long and how noisy each call is."
-        )
+        f"Real voices of {users} people, over simulated phone lines. Each of seven systems scores the same "
+        "calls by their sound, tune or words, and every row is just strict enough to let in the same number "
+        f"of impostors. Each adapted row learns from the same {PAPER_SETTINGS.client_samples} calls by the "
+        f"customer and {PAPER_SETTINGS.impostor_samples} by other people. Auto also knows how long and how "
+        "noisy each call is."
     )
 
 first, second = st.columns(2, gap="large")
 with first:
     st.header("One voice, several utterances")
     st.markdown(
-        "**Sorted fusion** (P1) sorts two utterances' scores in opposite orders, and gives decisive "
-        "moments more say."
+        "**Sorted fusion** sorts two utterances' scores in opposite orders, and gives decisive moments more "
+        "say."
     )
     evidence("Against a plain average", sorting_evidence(), key="sorting")
     diagrams.show(diagrams.SORTED_FUSION, key="sorted")
 with second:
     st.header("One caller, several systems")
     st.markdown(
-        "**Adapted fusion** (P2) starts from one fusion rule for everyone, and adapts it to each user from "
-        "a few scores."
+        "**Adapted fusion** starts from one fusion rule for everyone, and adapts it to each user from a "
+        "few scores."
     )
     evidence("Against the best single system", adapting_evidence(), key="adapting")
     diagrams.show(diagrams.ADAPTED_FUSION, key="adapted")
 
 with st.container(key="second-slider"):
-    cloned_voices_section()
+    is_linked = settings.text("clone_lockouts") is not None
+    controls.folded("Cloned voices", cloned_voices_section, key="clones", is_open=is_linked)
 
 st.caption(
-    "**P1:** Cheung, Mak and Kung, *Multi-sample data-dependent fusion of sorted score sequences for "
-    "biometric verification*, 2004. **P2:** Fierrez-Aguilar, Garcia-Romero, Ortega-Garcia and "
-    "Gonzalez-Rodriguez, *Speaker verification using adapted user-dependent multilevel fusion*, 2005."
+    "**Sorted fusion (P1):** Cheung, Mak and Kung, *Multi-sample data-dependent fusion of sorted score "
+    "sequences for biometric verification*, 2004. **Adapted fusion (P2):** Fierrez-Aguilar, Garcia-Romero, "
+    "Ortega-Garcia and Gonzalez-Rodriguez, *Speaker verification using adapted user-dependent multilevel "
+    "fusion*, 2005."
 )
 st.caption(
     "Every number here is marked as reported in a paper, measured here, or simulated. Recordings and scores "

@@ -1,4 +1,4 @@
-"""P2's seven subsystems: when fusing them pays, which are worth it, who gains, and what each hears."""
+"""P2's seven systems: what each hears, whether fusing them beats the best one, and who gains."""
 
 import streamlit as st
 
@@ -6,59 +6,56 @@ from fusion_core.errors import InputError
 from fusion_core.evaluation.analyses.level_tables import INDIVIDUAL
 from fusion_core.evaluation.conditions import CONDITIONS
 from fusion_core.settings import PAPER_SETTINGS
-from fusion_core.teaching.zoo import ANIMAL_SHARE, user_zoo
 from ui import navigation
+from ui.scores.choices import condition_choice, system_ticks
 from ui.scores.links import linked_protocol, same_scores
-from ui.scores.source import UPLOAD, current_scores, data_choice, upload_notice
+from ui.scores.source import current_scores, data_choice, prepare_calls, upload_notice
 from ui.text import plain
 from ui.views.subsystems import charts, sentences
 from ui.views.subsystems.listening import listening_section
 from ui.views.subsystems.payoff import payoff_section
 from ui.views.subsystems.study import study_of
-from ui.widgets import controls, settings
-from ui.widgets.score_uploader import score_uploader
+from ui.views.subsystems.users import users_section
+from ui.widgets import controls, layout, settings
+from ui.widgets.score_uploader import upload_fold
 
 navigation.guard()
 
-CLICKED_USER = "subsystems.clicked_user"
+VIEWS = {
+    "clip": "What each hears",
+    "fused": "Alone and fused",
+    "users": "Who gains",
+    "pays": "When it pays",
+    "tables": "The paper's tables",
+}
 
-st.title("When does it pay?")
-lead = st.container()
-st.header("Do more systems beat the best one?")
-sentence = st.container()
-side, pictures = st.columns([1, 3.3], gap="medium")
-
-with side:
+screen = layout.first_screen("Do several systems beat the best one?")
+with screen.side:
+    ticks_place = st.container()
     data_choice()
-    ticks_place, numbers = st.container(), st.container()
-    condition = controls.choice(
-        "Trials", {name: each.label for name, each in CONDITIONS.items()}, key="trials", style="menu"
-    )
+    condition = condition_choice()
     preset_row = st.container()
-    with st.expander("Upload your own scores"):
-        score_uploader()
-        navigation.door("your_scores", "See how they were read", data=UPLOAD)
+    upload_fold()
 
 scores, protocol = current_scores(), linked_protocol()
-with lead:
+with screen.picture:
     upload_notice()
-    payoff_section(scores, protocol)
-with pictures:
+    # The clip is of our own systems, and says nothing about a viewer's.
+    views = {name: label for name, label in VIEWS.items() if name != "clip" or scores.origin != "upload"}
+    view = layout.tabs(views, implied="pays" if settings.text("zt_norm") == "1" else None)
     try:
         study = study_of(scores, condition, protocol)
     except InputError as error:
         condition, study = "all5", study_of(scores, protocol=protocol)
-        st.warning(plain(f"{error} Showing ALL5."))
+        st.warning(plain(f"{error} Showing all users."))
 
 with ticks_place:
-    systems = charts.system_ticks(study)
-with sentence:
+    systems = system_ticks(study.shares.trials.systems)
+with screen.sentence:
     sentences.fusion_sentence(study, systems)
-with numbers:
-    sentences.fusion_tiles(study, systems)
 with preset_row:
-    by_error = sorted(study.rows, key=lambda row: study.table[row.kind, row.name][study.fullest_fusion])
-    fusions = [row for row in by_error if row.kind != INDIVIDUAL] or by_error
+    fusions = [row for row in study.rows if row.kind != INDIVIDUAL] or study.rows
+    best = min(fusions, key=lambda row: study.table[row.kind, row.name][study.fullest_fusion])
     weaker_half = sorted(study.system_eers, key=study.system_eers.__getitem__)[len(study.system_eers) // 2 :]
     if protocol != PAPER_SETTINGS:
         st.caption(
@@ -68,63 +65,39 @@ with preset_row:
         )
     controls.presets(
         {
-            "The paper's setting": {"trials": None},
-            "Best here": {**settings.current(), "systems": fusions[0].systems},
-            "Break it": {**settings.current(), "systems": weaker_half},
+            "Best combination": {**settings.current(), "systems": best.systems},
+            "Weak systems only": {**settings.current(), "systems": weaker_half},
         },
-        keep=["data", "trials"],
+        keep=["data", layout.VIEW],
     )
 
-with pictures:
-    left, right = st.columns([1.5, 1])
-    with left:
+with screen.picture:
+    if view == "clip":
+        listening_section(study, systems)
+    elif view == "fused":
+        left, right = st.columns([1.2, 1], gap="medium")
+        with left:
+            charts.bars_chart(study, systems, height=layout.HEIGHT - 60)
+        with right:
+            charts.det_chart(study, systems, height=layout.HEIGHT - 60)
+        sentences.fusion_tiles(study, systems)
+    elif view == "users":
+        users_section(study, systems, same_scores(protocol, systems=systems, condition=condition))
+    elif view == "pays":
+        payoff_section(scores, protocol)
+    else:
         charts.tables_chart(
             study, systems, ours="Ours" if scores.origin == "shipped" else "Yours", height=540
         )
-    with right:
-        charts.bars_chart(study, systems, height=235)
-        charts.det_chart(study, systems, height=265)
-    st.caption(
-        "Green is fewer errors than the same block's best single system, and orange is more: the corpora "
-        "differ, so compare colours across blocks, never rates. Click a row to tick its systems. Levels: 1 "
-        "spectrum, 2 phones, 3 prosody, 4 words. As in the paper, a single system gets no personal samples "
-        "here: the sentence at the top gives it the same ones. COMMON5 selects speakers by language, which "
-        "our English corpus cannot, so it is the paper's only."
-    )
-    st.caption(plain(f"{CONDITIONS[condition].description} {sentences.trials_caption(study)}"))
-    if left_out := [name for name in scores.trials.systems if name not in study.system_eers]:
-        st.info(plain(f"Left out (constant, copied or no development scores): {', '.join(left_out)}."))
-    if worse := [name for name, rate in study.system_eers.items() if rate > 0.5]:
-        st.info(
-            plain(f"Worse than chance, perhaps reversed in sign: {', '.join(worse)}. Flip it on Your scores.")
+        st.caption(
+            "Green is fewer errors than the same block's best single system, and orange is more: the corpora "
+            "differ, so compare colours across blocks, never rates. Click a row to tick its systems. Levels: "
+            "1 spectrum, 2 phones, 3 prosody, 4 words. As in the paper, a single system gets no personal "
+            "samples here: the sentence at the top gives it the same ones. ALL5 is all the paper's users. "
+            "COMMON5 selects them by language, which our English corpus cannot."
         )
-    controls.folded("Show the maths", lambda: sentences.equations(study, systems), key="maths")
+    sentences.warnings(study, scores.trials.systems)
 
-if systems:
-    st.header("Sheep, goats, lambs and wolves")
-    try:
-        zoo = user_zoo(study.shares, systems)
-    except InputError as error:
-        st.info(plain(str(error)))
-    else:
-        same = same_scores(protocol, systems=systems, condition=condition)
-        if user := st.session_state.pop(CLICKED_USER, None):
-            link = {key: settings.encode(value) for key, value in {"user": user, **same}.items()}
-            st.switch_page(navigation.script("relevance"), query_params=link)
-        side, picture = st.columns([1, 2], gap="medium")
-        with side:
-            sentences.zoo_sentence(zoo)
-            winner = zoo.users[zoo.gain.argmax()]
-            navigation.door("relevance", "Open the user who gains most", user=winner, **same)
-        with picture:
-            charts.zoo_chart(
-                zoo, height=400, on_user=lambda user: st.session_state.update({CLICKED_USER: user})
-            )
-            st.caption(
-                f"Click a user to open their scores. Each animal is the worst {ANIMAL_SHARE:.0%} of users "
-                "under global fusion; wolves need a speaker column. A user's error is the mean of their miss "
-                "and false-accept rates at the one threshold that serves everyone."
-            )
-
-st.header("What each level listens to")
-listening_section()
+controls.folded("Show the maths", lambda: sentences.equations(study, systems), key="maths")
+st.caption(plain(f"{CONDITIONS[condition].description} {sentences.trials_caption(study)}"))
+prepare_calls(lambda calls: study_of(calls).table)

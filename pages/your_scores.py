@@ -6,15 +6,16 @@ from fusion_core.evaluation.analyses.recommendation import cheapest_threshold
 from fusion_core.evaluation.results import Comparison
 from fusion_core.reporting.evaluation import Evaluation
 from fusion_core.scores.reading import limits
-from fusion_core.scores.reading.description import ReadingError
 from fusion_core.scores.writer import template
+from fusion_core.settings import PAPER_SETTINGS
 from ui import navigation
 from ui.scores.links import same_scores
 from ui.scores.score_set import ScoreSet
-from ui.scores.source import current_scores, data_choice, upload_notice
+from ui.scores.source import current_scores, data_choice, prepare_calls, upload_notice
 from ui.scores.uploads import viewer_uploads
+from ui.text import system_label
 from ui.views.your_scores import answer, corrections, frames, measures, spoofs, take_home, threshold
-from ui.widgets import controls, settings
+from ui.widgets import controls, layout, settings
 from ui.widgets.score_uploader import drop_zone, held_files, show_problem
 
 navigation.guard()
@@ -22,9 +23,9 @@ navigation.guard()
 HEIGHT = 330
 
 uploads = viewer_uploads()
-st.title("Your scores")
+screen = layout.first_screen("Which fusion suits your scores?")
+side, pictures = screen.side, screen.picture
 answer.styles()
-side, pictures = st.columns([1, 2.9], gap="medium")
 
 
 def show_threshold(scores: ScoreSet, evaluation: Evaluation) -> tuple[threshold.Threshold, Comparison]:
@@ -32,7 +33,7 @@ def show_threshold(scores: ScoreSet, evaluation: Evaluation) -> tuple[threshold.
     advised = evaluation.recommendation
     beside = [advised.choice.result.name, *(each.rival.result.name for each in advised.against.values())]
     with main_controls:
-        labels = {name: result.label for name, result in evaluation.main.results.items()}
+        labels = {name: system_label(result.label) for name, result in evaluation.main.results.items()}
         shown = controls.choice("System or method", labels, key="show", default=beside[0], style="menu")
         comparison = advised.comparison if shown in advised.comparison.results else evaluation.main
         ordered = scores.cached(
@@ -53,7 +54,7 @@ def show_threshold(scores: ScoreSet, evaluation: Evaluation) -> tuple[threshold.
         everything = controls.switch("Draw every system and method", key="all")
     with above:
         threshold.det_chart(cut, comparison, beside=beside, everything=everything, height=HEIGHT)
-    with pictures:
+    with screen.sentence:
         part = f" ({comparison.title.lower()})" if len(evaluation.comparisons) > 1 else ""
         threshold.sentence(cut, scores.name + part)
     return cut, comparison
@@ -70,14 +71,13 @@ def show_results(scores: ScoreSet) -> None:
                 corrections.offer_flip(uploads, evaluation)
         answer.recommendation(evaluation, scores.name)
     cut, comparison = show_threshold(scores, evaluation)
-    with pictures:
-        st.header("Who bears the errors")
-        answer.groups(cut, comparison, seed=chosen.seed)
-        st.header("How your files were read" if is_upload else "The data")
-        corrections.reading_summary(scores)
-        if is_upload:
-            corrections.system_controls(uploads)
-            corrections.column_controls(uploads)
+    st.header("Who bears the errors")
+    answer.groups(cut, comparison, seed=chosen.seed)
+    st.header("How your files were read" if is_upload else "The data")
+    corrections.reading_summary(scores)
+    if is_upload:
+        corrections.system_controls(uploads)
+        corrections.column_controls(uploads)
 
     spoofs.spoof_section(evaluation)
     st.header("All the figures")
@@ -95,7 +95,6 @@ def show_results(scores: ScoreSet) -> None:
 with side:
     with st.container(gap="xsmall", key="score_files"):
         drop_zone("trials")
-        drop_zone("development")
         held_files()
         st.download_button(
             "A template to fill in",
@@ -109,7 +108,8 @@ with side:
     main_controls = st.container()
     with st.expander("Costs and fusion settings"):
         chosen = measures.settings_controls()
-    with st.expander("More files, formats and limits"):
+    with st.expander("Development scores, formats and limits"):
+        drop_zone("development")
         drop_zone("enrolment")
         st.caption(
             "A table (CSV, TSV, xlsx) with a user, a label and a column a system; or one file a system from "
@@ -120,21 +120,23 @@ with side:
             f"{limits.MAX_SCORES:,} scores. Files stay in memory, for you alone, until you reload or leave."
         )
 
+outcome = uploads.outcome()
 with pictures, st.container():
-    as_frames = frames.uploaded(uploads, chosen)
-    problem = as_frames if isinstance(as_frames, ReadingError) else None
-    if problem:
-        show_problem(problem)
-    elif not as_frames and (problem := uploads.outcome().problem):
-        show_problem(problem)
+    if outcome.problem:
+        show_problem(outcome.problem)
         corrections.system_controls(uploads)
         corrections.column_controls(uploads)
-if isinstance(as_frames, tuple):
+if outcome.frames:
     with pictures:
-        frames.answer(*as_frames)
-        frames.picture(as_frames[1], height=HEIGHT + 100)
-    frames.details(*as_frames)
-elif not problem:
-    with data_control:
-        data_choice()
-    show_results(current_scores())
+        study = frames.studied(uploads, outcome.frames, chosen)
+        frames.answer(outcome.frames, study)
+        frames.picture(study, height=HEIGHT + 60)
+    frames.details(outcome.frames, study)
+else:
+    frames.forget()
+    if not outcome.problem:
+        with data_control:
+            data_choice()
+        show_results(current_scores())
+if not uploads.files:
+    prepare_calls(lambda calls: measures.evaluated(calls, PAPER_SETTINGS))

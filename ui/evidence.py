@@ -30,12 +30,18 @@ def speech_of(run: SortedRun) -> str:
     return _SPEECH.get(run.corpus, run.corpus)
 
 
+def described(run: SortedRun) -> str:
+    """The same, with the corpus's name."""
+    return run.corpus if speech_of(run) == run.corpus else f"{speech_of(run)} ({run.corpus})"
+
+
 def sorting_evidence() -> list[Markup]:
     """For each corpus, sorting against averaging, with the paper's voice models and with better ones."""
     sentences = []
     for run in shown_runs():
-        where = run.corpus if speech_of(run) == run.corpus else f"{speech_of(run)} ({run.corpus})"
-        sentence = Markup("On {}, sorting makes {}.").format(where, _told(run.ratio("sorted", "equal")))
+        sentence = Markup("On {}, sorting makes {}.").format(
+            described(run), _told(run.ratio("sorted", "equal"))
+        )
         if run.compares(SORTED_MAP, MAP):
             better = explained(" With [better voice models|MAP] for both, it makes {}.")
             sentence += better.format(_told(run.ratio(SORTED_MAP, MAP)))
@@ -59,5 +65,5 @@ def adapting_evidence() -> list[Markup]:
 
 
 def _told(ratio: Interval) -> Markup:
-    template = "{} (not significant)" if outcome(ratio) == WITHIN_NOISE else "<b>{}</b>"
+    template = "{} (no significant difference)" if outcome(ratio) == WITHIN_NOISE else "<b>{}</b>"
     return Markup(template).format(change(ratio.value))

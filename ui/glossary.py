@@ -19,9 +19,11 @@ GLOSSARY = {
     "frame score": "The score of a few hundredths of a second of speech: how much likelier it is from the "
     "client than from people in general, as a logarithm.",
     "fusion": "Making one score out of several.",
-    "prior score": "The frame score expected before the call, worked out at enrolment. P1 weighs each frame "
-    "by its distance from it.",
-    "gap": "The clients' mean fused score less the impostors'. P1 calls it the dispersion.",
+    "sorted fusion": "Sort two utterances' frame scores in opposite orders, pair them off, and give more "
+    "weight to the one that lies farther from the prior score. Its rival is the plain average.",
+    "prior score": "The frame score expected before the call, worked out at enrolment. Sorted fusion weighs "
+    "each frame by its distance from it.",
+    "gap": "The clients' mean fused score less the impostors'. The paper calls it the dispersion.",
     "system": "One way of scoring a recording, such as by its spectrum, its pitch or its words.",
     "global fusion": "One fusion rule for everyone, learned from other users' scores.",
     "local fusion": "A fusion rule learned from one user's few scores alone.",
@@ -37,11 +39,12 @@ GLOSSARY = {
 
 
 def explained(text: str) -> Markup:
-    """Text in which `[term]`, or `[words|term]`, carries its definition."""
+    """Text in which `[term]`, or `[words|term]`, carries its definition, and `**words**` are bold."""
 
     def tooltip(match: re.Match[str]) -> str:
         shown, term = match[1], match[2] or match[1]
         tip = Markup('<span class="term" tabindex="0">{}<span role="tooltip">{}</span></span>')
         return tip.format(Markup(shown), GLOSSARY[term])
 
-    return Markup(re.sub(r"\[([^\]|]+)(?:\|([^\]]+))?\]", tooltip, escape(text)))
+    bold = re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", str(escape(text)))
+    return Markup(re.sub(r"\[([^\]|]+)(?:\|([^\]]+))?\]", tooltip, bold))

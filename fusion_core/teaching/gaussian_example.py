@@ -76,8 +76,18 @@ def mean_fused_score(
         for start in range(0, priors.size, _PRIORS_AT_ONCE):
             block = slice(start, start + _PRIORS_AT_ONCE)
             offsets = middle - priors.ravel()[block]
-            fused[block] += _mean_rise(offsets, means[0] - means[1], method, std, prior_variance)
+            fused[block] += _mean_rise(offsets, np.array([means[0] - means[1]]), method, std, prior_variance)
     return fused.reshape(priors.shape)
+
+
+def mean_fused_scores(
+    means: Floats, *, method: UtteranceMethod, prior_score: float, std: float, prior_variance: float
+) -> Floats:
+    """The same at one prior, for each of (n, 2) pairs of means."""
+    middles = means.mean(axis=1)
+    if method == "equal":
+        return middles
+    return middles + _mean_rise(middles - prior_score, means[:, 0] - means[:, 1], method, std, prior_variance)
 
 
 def gaussian_density(values: Floats, *, mean: float | Floats, std: float) -> Floats:
@@ -86,22 +96,25 @@ def gaussian_density(values: Floats, *, mean: float | Floats, std: float) -> Flo
 
 
 def _mean_rise(
-    offsets: Floats, difference: float, method: UtteranceMethod, std: float, variance: float
+    offsets: Floats, differences: Floats, method: UtteranceMethod, std: float, variance: float
 ) -> Floats:
-    """How far fusion lifts the mean above the plain average, which lies `offsets` above the prior."""
+    """How far fusion lifts the mean above the plain average, which lies `offsets` above the prior.
 
-    def rise(middles: Floats, difference_std: float) -> Floats:
-        differences, weights = _quadrature(np.array([difference]), difference_std)
-        pairs = middles[:, None, None] + np.array([0.5, -0.5])[:, None] * differences
+    `differences` is that of the two means: one for all the offsets, or one for each.
+    """
+    nodes, weights = _quadrature(differences, 2 * std if method == "sorted" else std * np.sqrt(2))
+
+    def rise(middles: Floats) -> Floats:
+        pairs = middles[:, None, None] + np.array([0.5, -0.5])[:, None] * nodes
         frames = fuse_frames(
             pairs, frame_weights(pairs, method=method, prior_score=0, prior_variance=variance)
         )
-        return (frames - middles[:, None]) @ weights[0]
+        return frames - middles[:, None]
 
     if method == "sorted":
-        return rise(offsets, 2 * std)
-    middles, weights = _quadrature(offsets, std / np.sqrt(2))
-    return weights @ rise(middles, std * np.sqrt(2))
+        return (rise(offsets) * weights).sum(axis=1)
+    middles, middle_weights = _quadrature(offsets, std / np.sqrt(2))
+    return (middle_weights @ rise(middles) * weights).sum(axis=1)
 
 
 def _quadrature(means: Floats, std: float) -> tuple[Floats, Floats]:

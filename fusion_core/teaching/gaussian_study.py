@@ -10,7 +10,7 @@ import numpy as np
 from fusion_core.arrays import Floats
 from fusion_core.fusion.utterances import UTTERANCE_METHODS, UtteranceMethod, arrange, fused_scores
 from fusion_core.metrics.rates import eer
-from fusion_core.teaching.gaussian_example import mean_fused_score
+from fusion_core.teaching.gaussian_example import mean_fused_score, mean_fused_scores
 from fusion_core.teaching.simulated_sessions import gaussian_streams, session_scores, simulate_sessions
 
 CLOUD_FRAMES = 150
@@ -54,7 +54,22 @@ class Cloud:
 
 
 def exact_gaps(example: GaussianExample, priors: Sequence[float] | Floats) -> Gaps:
-    means = {method: _class_means(example, priors, method) for method in UTTERANCE_METHODS}
+    return _gaps({method: _class_means(example, priors, method) for method in UTTERANCE_METHODS})
+
+
+def gaps_at_means(example: GaussianExample, means: Floats, prior_score: float) -> Gaps:
+    """The gaps at one prior, with each of these (n, 2 classes, 2 utterances) means in place of its own."""
+    fuse = partial(mean_fused_scores, prior_score=prior_score, prior_variance=example.prior_variance)
+    spreads = (example.client_std, example.impostor_std)
+    return _gaps(
+        {
+            method: [fuse(means[:, side], method=method, std=std) for side, std in enumerate(spreads)]
+            for method in UTTERANCE_METHODS
+        }
+    )
+
+
+def _gaps(means: dict[UtteranceMethod, list[Floats]]) -> Gaps:
     client, impostor = ({method: means[method][side] for method in UTTERANCE_METHODS} for side in (0, 1))
     return Gaps(client, impostor, {method: client[method] - impostor[method] for method in UTTERANCE_METHODS})
 

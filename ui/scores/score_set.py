@@ -9,10 +9,13 @@ from typing import Any, Literal, TypeVar
 import streamlit as st
 from cachetools import LRUCache
 
+from fusion_core.errors import InputError
 from fusion_core.evaluation.conditions import Condition
 from fusion_core.scores.reading.description import Reading
 from fusion_core.scores.reading.development import describe_tables
 from fusion_core.scores.trials import Trials
+from ui.scores.sizes import added_bytes
+from ui.widgets.files import check_room, hold
 
 T = TypeVar("T")
 
@@ -20,6 +23,13 @@ T = TypeVar("T")
 _TRIALS_IN_CACHE = 1_000_000
 _FEWEST_RESULTS, _MOST_RESULTS = 3, 32
 _SCORES_WORTH_A_BAR = 300_000
+
+
+@dataclass(frozen=True, eq=False)
+class _Kept:
+    """A result in a cache, whose size counts for as long as this lives."""
+
+    result: Any
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,15 +76,34 @@ class ScoreSet:
 
         return self.cached(condition, narrowed)
 
+    def holds(self, key: Hashable) -> bool:
+        """Whether `cached` has this result at hand."""
+        return key in self._results
+
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """What `compute` gives, remembered under `key`: a name and every setting that it depends on."""
         with self._lock:
             if key in self._results:
-                return self._results[key]
-        result = compute()
+                return self._results[key].result
+        kept = _Kept(compute())
+        if self.origin == "upload":
+            self._count(kept)
         with self._lock:
-            self._results[key] = result
-        return result
+            self._results[key] = kept
+        return kept.result
+
+    def _count(self, kept: _Kept) -> None:
+        """Count a result against the viewers' limit on uploads. This set's older ones make way for it."""
+        size = added_bytes(
+            kept.result, beside=(self.reading, self.development_reading, self.enrolment_reading)
+        )
+        try:
+            check_room(size)
+        except InputError:
+            with self._lock:
+                self._results.clear()
+            check_room(size)
+        hold(kept, size)
 
     def cached_with_progress(
         self, key: Hashable, compute: Callable[[Callable[[float], None]], T], *, doing: str
@@ -96,5 +125,5 @@ class ScoreSet:
             place.empty()
 
     @cached_property
-    def _results(self) -> LRUCache[Hashable, Any]:
+    def _results(self) -> LRUCache[Hashable, _Kept]:
         return LRUCache(min(max(_TRIALS_IN_CACHE // len(self.trials), _FEWEST_RESULTS), _MOST_RESULTS))

@@ -1,6 +1,7 @@
 """Which scores a viewer sees: their upload, or the calls of the multilevel experiment."""
 
 import io
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import streamlit as st
 
 from fusion_core.scores.reading.description import Reading
 from fusion_core.scores.reading.reader import read_scores
+from ui.live.later import later
 from ui.results import is_shipped, results_folder
 from ui.scores.score_set import ScoreSet
 from ui.scores.uploads import viewer_uploads
@@ -49,6 +51,12 @@ def default_scores(calls: str | None = None) -> ScoreSet:
     return _run_scores(folder, calls_name(calls), *names)
 
 
+def prepare_calls(work: Callable[[ScoreSet], object]) -> None:
+    """Once the page is sent, do its first work on each kind of call, so that a change of kind is quick."""
+    if not settings.dragging():
+        later(lambda: [work(default_scores(calls)) for calls in kinds_of_call()])
+
+
 def current_data() -> str:
     """Which real scores this page shows: the link's choice, or else the upload, or else the default calls."""
     options, chosen = _options(), settings.text("data")
@@ -80,6 +88,11 @@ def upload_notice() -> None:
         settings.mark(UPLOAD, bool(uploads.files))
     if uploads.outcome().problem:
         st.warning("Your upload could not be read, so these are not your scores.")
+    elif uploads.outcome().frames:
+        st.info(
+            "Your upload holds frame scores, which the page Your scores compares. This page needs one score "
+            "from each system for each trial, so these are not your scores."
+        )
     elif settings.is_marked(UPLOAD) and not uploads.files:
         words, button = st.columns([8, 1.2], vertical_alignment="center")
         words.warning(

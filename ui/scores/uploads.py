@@ -13,6 +13,7 @@ from fusion_core.scores.reading import limits
 from fusion_core.scores.reading.cells import read_table
 from fusion_core.scores.reading.description import FileSummary, ReadingError
 from fusion_core.scores.reading.development import Corrections, read_tables
+from fusion_core.scores.reading.frames import FrameTables, names_frames, read_frame_tables
 from fusion_core.scores.reading.layouts import KNOWN_NAMES
 from ui.scores.score_set import ScoreSet
 from ui.widgets.files import check_room, hold
@@ -53,9 +54,10 @@ class Upload:
 
 @dataclass(frozen=True)
 class Outcome:
-    """The scores, or why there are none. Both are None when nothing was uploaded."""
+    """Trials' scores or frame scores, or why there are none. All are None when nothing was uploaded."""
 
     scores: ScoreSet | None = None
+    frames: FrameTables | None = None
     problem: ReadingError | None = None
 
 
@@ -131,7 +133,28 @@ class Uploads:
             except InputError as error:
                 # A copy, since the error's traceback would keep all that had been read.
                 self._outcome = Outcome(problem=ReadingError(str(error), **vars(error)))
+            self._outcome = self._as_frames(self._outcome.scores) or self._outcome
         return self._outcome
+
+    def _as_frames(self, scores: ScoreSet | None) -> Outcome | None:
+        """None unless the headings are those of frame scores, however the files read as trials."""
+        own = {name: each for name, each in self.files.items() if each.group == "trials"}
+        summaries = scores.reading.files if scores else (each.summary for each in own.values())
+        if self.corrections.columns or not any(each and names_frames(each.headings) for each in summaries):
+            return None
+        try:
+            with st.spinner("Reading your frame scores"), _READERS:
+                tables = read_frame_tables(*self._opened())
+            if tables is None:
+                return None
+            check_room(tables.nbytes)
+        except InputError as error:
+            return Outcome(problem=ReadingError(str(error), own, has_columns=False))
+        hold(tables, tables.nbytes)
+        return Outcome(frames=tables)
+
+    def _opened(self) -> list[list[io.BytesIO]]:
+        return [[each.open() for each in self.files.values() if each.group == group] for group in GROUPS]
 
     def _check_room(self, name: str, size: int) -> None:
         held = sum(len(upload.data) for upload in (*self.files.values(), *self.replaced.values()))
@@ -156,9 +179,7 @@ class Uploads:
         self.correct(replace(old, columns=columns))
 
     def _read(self) -> ScoreSet:
-        trials, development, enrolment = (
-            [each.open() for each in self.files.values() if each.group == group] for group in GROUPS
-        )
+        trials, development, enrolment = self._opened()
         if not trials:
             raise InputError(
                 "Development and enrolment scores need trials to go with. Upload the scores too."

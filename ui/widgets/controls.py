@@ -97,12 +97,18 @@ def presets(choices: Mapping[str, Mapping[str, object]], *, keep: Sequence[str] 
             mount("link", "page", {})
 
 
-def folded(label: str, contents: Callable[[], None], *, key: str, icon: str | None = None) -> None:
+def folded(
+    label: str, contents: Callable[[], None], *, key: str, icon: str | None = None, is_open: bool = False
+) -> None:
     """A fold, such as "Show the maths", whose contents cost nothing until it is opened.
 
-    Controls belong in a plain `st.expander`, since their values are needed either way.
+    Controls belong in a plain `st.expander`, since their values are needed either way. `is_open` is how the
+    viewer first finds it.
     """
-    fold = st.expander(label, key=settings.widget_key(f"fold.{key}"), icon=icon, on_change="rerun")
+    name = settings.widget_key(f"fold.{key}")
+    if is_open:
+        st.session_state.setdefault(name, True)
+    fold = st.expander(label, key=name, icon=icon, on_change="rerun")
     if fold.open:
         with fold:
             contents()

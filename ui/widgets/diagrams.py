@@ -42,7 +42,7 @@ class Diagram:
 
 
 SORTED_FUSION = Diagram(
-    "Sorted-score fusion",
+    "Sorted fusion",
     [
         Block(0, 0, "The caller's utterances", "Verify a voice", "verify"),
         Block(0, 1, "Score every frame", "eq. 2"),
@@ -55,9 +55,9 @@ SORTED_FUSION = Diagram(
     [(0, 1), (1, 2), (2, 3), (4, 5), (5, 6), (1, 6), (6, 2)],
 )
 ADAPTED_FUSION = Diagram(
-    "User-adapted fusion",
+    "Adapted fusion",
     [
-        Block(0, 0, "Speech, heard seven ways", "Meet the subsystems", "subsystems"),
+        Block(0, 0, "Speech, heard seven ways", "Meet the seven systems", "subsystems"),
         Block(0, 1, "A score from each system", "Bring your own scores", "your_scores"),
         Block(0, 2, "This user's fusion rule", "eq. 1"),
         Block(0, 3, "Compare with a threshold", "accept or reject"),

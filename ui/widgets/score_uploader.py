@@ -3,6 +3,8 @@
 import streamlit as st
 
 from fusion_core.scores.reading.description import ReadingError
+from ui import navigation
+from ui.scores.source import UPLOAD
 from ui.scores.uploads import viewer_uploads
 from ui.text import plain
 from ui.widgets.files import taken
@@ -15,12 +17,14 @@ _LABELS = {
 _HELP = {"development": "The same systems' scores of other users. Without them, your users take turns."}
 
 
-def score_uploader() -> None:
+def upload_fold() -> None:
     """A drop zone, the files held, and why they cannot be read if they cannot."""
-    drop_zone("trials")
-    held_files()
-    if problem := viewer_uploads().outcome().problem:
-        show_problem(problem)
+    with st.expander("Upload your own scores"):
+        drop_zone("trials")
+        held_files()
+        if problem := viewer_uploads().outcome().problem:
+            show_problem(problem)
+        navigation.door("your_scores", "See how they were read", data=UPLOAD)
 
 
 def drop_zone(group: str) -> None:

@@ -11,7 +11,7 @@ from fusion_core.evaluation.analyses.level_tables import Row, Table, best_indivi
 from fusion_core.evaluation.subsets import FUSIONS
 from fusion_core.reporting.figures.base import INK, LOOKS, Trace, axis, chart_text, figure, words
 from ui.figures.picture import Picture
-from ui.text import MEASURED, PAPER
+from ui.text import MEASURED, PAPER, system_label
 
 # From half the best single system's errors, through level with it, to twice. The page shows through.
 _COLOURS = [[0, "rgba(14,159,118,0.8)"], [0.5, "rgba(160,160,160,0.08)"], [1, "rgba(224,96,43,0.5)"]]
@@ -84,7 +84,7 @@ def tables_picture(
 
 def row_label(row: Row) -> str:
     is_mix = row.kind in (tables.BEST_PER_LEVEL, tables.ALL_PER_LEVEL)
-    return _NAMES[row.kind].format("+".join(row.name) if is_mix else chart_text(row.name))
+    return _NAMES[row.kind].format("+".join(row.name) if is_mix else chart_text(system_label(row.name)))
 
 
 def _places(rows: Sequence[Row]) -> list[float]:

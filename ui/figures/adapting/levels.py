@@ -1,5 +1,6 @@
 """One clip as each of the four levels hears it: its spectrum, phones, prosody and words."""
 
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,19 @@ from ui.figures.picture import Picture, saved_as
 from ui.text import MEASURED
 
 # Each level's share of the picture's height, from the bottom.
-_LANES = {1: (0.6, 1), 2: (0.47, 0.56), 3: (0.13, 0.43), 4: (0, 0.09)}
+_LANES = {1: (0.68, 1), 2: (0.5, 0.59), 3: (0.18, 0.41), 4: (0, 0.09)}
+_ON_PAPER = {"xref": "paper", "yref": "paper"}
+_NOTE = {"x": 0, "xanchor": "left", "yanchor": "bottom", "showarrow": False, **_ON_PAPER}
+_VEIL = {"type": "rect", "x0": 0, "x1": 1, "fillcolor": BACKGROUND, "opacity": 0.8, "line": {"width": 0}}
 
 
-def levels_picture(example: dict[str, Any]) -> Picture:
-    """`example` is what `tools/multilevel_example.py` writes."""
+def levels_picture(
+    example: dict[str, Any], notes: Mapping[int, Sequence[str]], *, fused: Collection[int]
+) -> Picture:
+    """`example` is what `tools/multilevel_example.py` writes.
+
+    Each level has its lines of `notes` above it, and is veiled unless it is among those `fused`.
+    """
     step = example["frame_seconds"]
     times = (step * np.arange(len(example["pitch_hz"]))).round(2)
     low, high = example["band_hz"]
@@ -45,11 +54,11 @@ def levels_picture(example: dict[str, Any]) -> Picture:
     }
     lanes = {
         f"yaxis{level if level > 1 else ''}": axis(
-            f"{level}. {LEVELS[level]}" if level in ticks else "",
+            "",
             domain=domain,
             showgrid=False,
             fixedrange=True,
-            **ticks.get(level, {"tickvals": [0], "ticktext": [f"{level}. {LEVELS[level]}"]}),
+            **ticks.get(level, {"showticklabels": False}),
         )
         for level, domain in _LANES.items()
     }
@@ -57,8 +66,20 @@ def levels_picture(example: dict[str, Any]) -> Picture:
         "xaxis": axis("Seconds", (0, float(times[-1])), anchor="y4", showgrid=False),
         **lanes,
         "yaxis5": {"overlaying": "y3", "visible": False, "fixedrange": True, "title": {"text": "dB"}},
+        "annotations": [
+            {"y": top, "text": f"<b>{LEVELS[level]}</b>\N{EM SPACE}{' · '.join(notes[level])}", **_NOTE}
+            for level, (_, top) in _LANES.items()
+        ],
+        "shapes": [
+            {"y0": bottom, "y1": top, **_VEIL, **_ON_PAPER}
+            for level, (bottom, top) in _LANES.items()
+            if level not in fused
+        ],
+        "legend": {"x": 1, "xanchor": "right", "y": _LANES[3][1]},
+        "margin": {"t": 24},
     }
-    return Picture({"data": traces, "layout": layout}, "One clip, heard four ways", MEASURED)
+    title = "One clip, heard four ways, and each system's equal error rate alone"
+    return Picture({"data": traces, "layout": layout}, title, MEASURED)
 
 
 def _tokens(name: str, tokens: list[list[Any]], step: float, lane: str, colour: str) -> Trace:

@@ -34,8 +34,8 @@ from ui.figures.picture import Picture, saved_as
 _LOCAL_AT, _GLOBAL_AT, _NAMES_AT = -8.5, 11.5, 12.8
 _TICKS = {_LOCAL_AT: "0", -4: "1/16", 0: "1", 4: "16", _GLOBAL_AT: "∞"}
 _TOPS = (0.01, 0.02, 0.035, 0.06, 0.09, 0.14, 0.2, 0.3, 0.55, 1.0)
-_NAME_HEIGHT = 14
-_NAMES_WIDTH = 182
+_NAME_HEIGHT = 17
+_NAMES_WIDTH = 205
 _MARGINS_HEIGHT = 55
 _BEST_SINGLE = Look("Best single system", FAINT)
 
@@ -45,43 +45,55 @@ def relevance_text(relevance: float) -> str:
     return "∞" if math.isinf(relevance) else f"{relevance:.3g}" if relevance < 100 else f"{relevance:.0f}"
 
 
-def eer_picture(result: RelevanceSweep, *, source: str, height: int) -> Picture:
-    """P2 Fig. 2, with every other method as a line whose name is spaced for a plot of this `height`."""
+def eer_picture(result: RelevanceSweep, *, source: str, height: int, named: bool = False) -> Picture:
+    """P2 Fig. 2, with the best single system and each other method as a level line.
+
+    A few lines go in the legend. Many are `named` in the margin, spaced for a plot of this `height`.
+    """
     places, eers = _places(result.relevances), result.eers
-    levels = [(method_look(name), rate) for name, rate in result.method_eers.items()]
-    levels += [(LOOKS["local"], eers[0]), (LOOKS["global"], eers[-1])]
-    levels.append((_BEST_SINGLE, result.system_eers[result.best_system]))
-    top = next(top for top in _TOPS if top >= min(1.04 * max(eers.max(), *(rate for _, rate in levels)), 1))
+    levels = [(_BEST_SINGLE, result.system_eers[result.best_system])]
+    levels += [(method_look(name), rate) for name, rate in result.method_eers.items()]
+    top = next(top for top in _TOPS if top >= min(1.1 * max(eers.max(), *(rate for _, rate in levels)), 1))
     curve = line(
         places,
         eers,
         LOOKS["adapted"],
         width=3.5,
+        showlegend=False,
         **saved_as({"Relevance factor": [f"{r:g}" for r in result.relevances], "Equal error rate": eers}),
         hovertemplate="r = %{customdata[0]}: %{y:.2%}",
     )
 
+    ends = [
+        points([places[at]], [eers[at]], LOOKS[name], size=13, showlegend=False, hoverinfo="skip")
+        | {"mode": "markers+text", "text": [LOOKS[name].label], "textposition": position}
+        for name, at, position in (("local", 0, "top right"), ("global", -1, "top left"))
+    ]
+    lines = _named_levels(levels, top=top, height=height) if named else [_level(*each) for each in levels]
+
     def moving(index: int) -> list[Trace]:
         return [
             rule([places[index]] * 2, [0, top], dash="dash"),
-            points([places[index]], [eers[index]], LOOKS["adapted"], size=14, hoverinfo="skip"),
+            points(
+                [places[index]], [eers[index]], LOOKS["adapted"], size=14, showlegend=False, hoverinfo="skip"
+            ),
         ]
 
     return Picture(
         figure(
-            [*_named_levels(levels, top=top, height=height), curve],
+            [*lines, *ends, curve],
             x=axis(
-                "r: local to global",
-                (_LOCAL_AT - 0.6, _NAMES_AT),
+                "Relevance factor r",
+                (_LOCAL_AT - 0.6, _NAMES_AT if named else _GLOBAL_AT + 0.6),
                 tickvals=list(_TICKS),
                 ticktext=list(_TICKS.values()),
                 tickangle=0,
             ),
             y=axis("Equal error rate", (0, top), tickformat=".1~%", showgrid=False),
-            showlegend=False,
-            margin={"r": _NAMES_WIDTH},
+            showlegend=not named,
+            margin={"r": _NAMES_WIDTH if named else 12},
         ),
-        "Errors against r (Fig. 2)",
+        "All users: errors against r (Fig. 2)",
         source,
         moving,
     )
@@ -110,6 +122,11 @@ def _places(relevances: Sequence[float]) -> Floats:
     return np.log2(np.clip(relevances, 2**_LOCAL_AT, 2**_GLOBAL_AT)).round(3)
 
 
+def _level(look: Look, rate: float) -> Trace:
+    saved = saved_as({"Relevance factor": ["", ""], "Equal error rate": [rate, rate]})
+    return line([_LOCAL_AT, _GLOBAL_AT], [rate, rate], look, width=1.3, hovertemplate="%{y:.2%}", **saved)
+
+
 def _named_levels(levels: Sequence[tuple[Look, float]], *, top: float, height: int) -> list[Trace]:
     """Level lines, each with a leader to its name. Names are pushed apart just enough to be read."""
     rates = np.array([rate for _, rate in levels])
@@ -120,22 +137,14 @@ def _named_levels(levels: Sequence[tuple[Look, float]], *, top: float, height: i
     traces = []
     for (look, rate), at in zip(levels, heights[rates.argsort().argsort()], strict=True):
         traces += [
-            line(
-                [_LOCAL_AT, _GLOBAL_AT],
-                [rate, rate],
-                look,
-                width=1.3,
-                opacity=0.75,
-                **saved_as({"Relevance factor": ["", ""], "Equal error rate": [rate, rate]}),
-                hovertemplate="%{y:.2%}",
-            ),
+            _level(look, rate),
             rule([_GLOBAL_AT, _NAMES_AT], [rate, at], colour=look.colour, width=1.3),
             words(
                 [_NAMES_AT],
                 [at],
                 [f" {rate:.2%} {look.label}"],
                 position="middle right",
-                textfont={"size": 11.5},
+                textfont={"size": 13},
                 cliponaxis=False,
             ),
         ]

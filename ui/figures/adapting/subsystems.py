@@ -16,7 +16,7 @@ from fusion_core.reporting.figures.base import (
 )
 from fusion_core.reporting.figures.det import det_figure, det_limits, det_line, system_look
 from ui.figures.picture import Picture, saved_as
-from ui.text import MEASURED, percent
+from ui.text import MEASURED, percent, system_label
 
 _UNTICKED = "rgba(128,136,150,0.2)"
 
@@ -26,7 +26,10 @@ def bars_picture(
 ) -> Picture:
     """Every system's own EER, the ticked ones in colour, over each method's. None leaves out a bar."""
     names = [*map(chart_text, alone), *(f"{LOOKS[method].label} fusion" for method in fused)]
-    labels = [*map(chart_text, short_names(list(alone))), *(f"<b>{name}</b>" for name in names[len(alone) :])]
+    labels = [
+        *map(chart_text, short_names([*map(system_label, alone)])),
+        *(f"<b>{name}</b>" for name in names[len(alone) :]),
+    ]
     colours = [system_look(name, at).colour if name in ticked else _UNTICKED for at, name in enumerate(alone)]
     places = [*range(len(alone)), *(len(alone) + 0.5 + at for at in range(len(fused)))]
     rates = [*alone.values(), *fused.values()]
@@ -65,7 +68,7 @@ def det_picture(
 ) -> Picture:
     """The ticked systems as thin lines in their bars' colours, and their fusions. The axes suit `eers`."""
     traces = [
-        det_line(curve, system_look(name, at), width=1.2, showlegend=False)
+        det_line(curve, system_look(system_label(name), at), width=1.2, showlegend=False)
         for at, (name, curve) in enumerate(alone.items())
         if name in ticked
     ]

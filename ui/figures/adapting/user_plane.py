@@ -23,6 +23,7 @@ from fusion_core.reporting.figures.base import (
 )
 from fusion_core.teaching.user_plane import UserPlane
 from ui.figures.picture import Picture
+from ui.text import system_label
 
 _MAX_DOTS = 300
 
@@ -51,7 +52,9 @@ def plane_picture(plane: UserPlane, relevances: Sequence[float], *, source: str)
         traces += [boundary(0, "local"), boundary(np.inf, "global")]
     x, y = (
         axis(chart_text(name), tuple(ends))
-        for name, ends in zip(short_names(plane.systems, 36), plane.limits.T, strict=True)
+        for name, ends in zip(
+            short_names([*map(system_label, plane.systems)], 36), plane.limits.T, strict=True
+        )
     )
     return Picture(
         figure(traces, x=x, y=y),

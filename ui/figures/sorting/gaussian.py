@@ -1,6 +1,7 @@
 """The pictures of P1's Gaussian example. Each follows a slider over `priors`."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from fusion_core.arrays import Floats
 from fusion_core.fusion.utterances import UTTERANCE_METHODS
 from fusion_core.reporting.figures.base import (
+    BACKGROUND,
     CLIENT,
     IMPOSTOR,
     INK,
@@ -28,9 +30,17 @@ from fusion_core.teaching.gaussian_study import LESS_PRIOR, Cloud, Gaps, Gaussia
 from ui.figures.picture import Picture, saved_as
 from ui.text import SIMULATED
 
+# The keys of the sliders that the handles on the clients' curves move, and those on the impostors'.
+MEAN_SLIDERS = (("client1", "client2"), ("impostor1", "impostor2"))
 _EXACT = "simulated, exact"
-_REACH = 5.0
+_REACH, _WIDTH = 5.0, 5.5
 _LOOKS = LOOKS | {LESS_PRIOR: Look("Average less the prior", OTHER_COLOURS[4], "cross", "longdash")}
+_SPANS = {
+    method: points((), (), LOOKS[method], size=11, showlegend=False, mode="lines+markers")
+    | {"line": {"width": 4}, "hovertemplate": "Mean fused score %{x:.2f}"}
+    for method in UTTERANCE_METHODS
+}
+_WIDTHS = words([_WIDTH] * 3, (), (), position="middle left", textfont={"size": 15, "weight": 600})
 
 
 def cloud_picture(clouds: Sequence[Cloud], priors: Sequence[float]) -> Picture:
@@ -61,47 +71,87 @@ def cloud_picture(clouds: Sequence[Cloud], priors: Sequence[float]) -> Picture:
 
 def densities_picture(example: GaussianExample, gaps: Gaps, priors: Sequence[float]) -> Picture:
     """P1 Fig. 3a, with where each method puts the two classes' mean fused scores."""
-    scores = np.linspace(-_REACH - 1, _REACH + 1, 161)
-    top = _ceiling(0.4 / min(example.client_std, example.impostor_std), (0.45, 0.9, 1.5))
-    traces = [
-        line(
-            scores.round(3),
-            gaussian_density(scores, mean=mean, std=std).round(5),
-            Look(f"{look.label} {number}", look.colour, dash=dash),
-            width=2,
-        )
-        for look, (means, std) in zip((CLIENT, IMPOSTOR), example.classes, strict=True)
-        for number, mean, dash in zip((1, 2), means, ("solid", "dot"), strict=True)
-    ]
-    levels = {method: -top * 0.14 * (row + 1) for row, method in enumerate(UTTERANCE_METHODS)}
-    traces.append(
-        words(
-            [scores[0]] * 3,
-            list(levels.values()),
-            [f" {LOOKS[m].label}" for m in UTTERANCE_METHODS],
-            position="middle right",
-        )
-    )
-
-    def moving(index: int) -> list[Trace]:
-        traces = [rule([priors[index]] * 2, [-top, top], dash="dash")]
-        for method, level in levels.items():
-            means = [gaps.impostor[method][index], gaps.client[method][index]]
-            saved = saved_as({"Class": [IMPOSTOR.label, CLIENT.label], "Mean fused score": means})
-            span: Trace = {
-                "mode": "lines+markers",
-                "showlegend": False,
-                "hovertemplate": "Mean fused score %{x:.2f}",
-            }
-            traces.append(points(means, [level, level], LOOKS[method], **span, **saved))
-        return traces
-
+    top = _top(example)
+    labels = [f" {LOOKS[method].label}" for method in UTTERANCE_METHODS]
+    names = words([-_WIDTH] * 3, _levels(top), labels, position="middle right")
     plot = figure(
-        traces,
-        x=axis("Score", (scores[0], scores[-1])),
-        y=axis("Density", (-top * 0.52, top), tickvals=np.linspace(0, top, 4).round(2)),
+        [names],
+        x=axis("Frame score", (-_WIDTH, _WIDTH), fixedrange=True),
+        y=axis("Density", (-top * 0.45, top * 1.08), tickvals=[0], fixedrange=True),
     )
-    return Picture(plot, "Frame scores and fused means (Fig. 3a)", _EXACT, moving)
+    title = "Frame scores, and the gap after fusing (Fig. 3a)"
+    return Picture(plot, title, _EXACT, lambda index: density_traces(example, gaps, index, priors[index]))
+
+
+def density_traces(example: GaussianExample, gaps: Gaps, index: int, prior: float) -> list[Trace]:
+    """All that moves in `densities_picture`, for a `prior` that stands at `index` in `gaps`."""
+    top = _top(example)
+    levels = _levels(top)
+    bells = [_bells(side, *each) for side, each in enumerate(example.classes)]
+    spans = []
+    for method, level in zip(UTTERANCE_METHODS, levels, strict=True):
+        means = [round(float(each[method][index]), 4) for each in (gaps.impostor, gaps.client)]
+        saved = saved_as({"Class": (IMPOSTOR.label, CLIENT.label), "Mean fused score": means})
+        spans.append(_SPANS[method] | {"x": means, "y": (level, level)} | saved)
+    widths = [f"gap {gaps.gap[method][index]:.2f} " for method in UTTERANCE_METHODS]
+    return [
+        *bells[0][:2],
+        *bells[1][:2],
+        *_prior_marks(prior, top),
+        bells[0][2],
+        bells[1][2],
+        *spans,
+        _WIDTHS | {"y": levels, "text": widths},
+    ]
+
+
+@lru_cache(maxsize=512)
+def _bells(side: int, means: tuple[float, float], std: float) -> tuple[Trace, Trace, Trace]:
+    """One class's two curves, and the handles on their peaks."""
+    look = (CLIENT, IMPOSTOR)[side]
+    offsets = std * np.linspace(-4, 4, 65)
+    heights = gaussian_density(offsets, mean=0, std=std).round(5).tolist()
+    first, second = (
+        line(
+            (mean + offsets).round(3),
+            heights,
+            Look(f"{look.label}, utterance {number}", look.colour, dash=dash),
+            fill="tozeroy",
+            fillcolor=look.colour + "1A",
+        )
+        for number, mean, dash in zip((1, 2), means, ("solid", "dot"), strict=True)
+    )
+    return first, second, _handles(means, max(heights), look, ["1", "2"], MEAN_SLIDERS[side])
+
+
+@lru_cache(maxsize=256)
+def _prior_marks(prior: float, top: float) -> tuple[Trace, Trace]:
+    handle = _handles(
+        [prior], top, Look("Prior score", INK), ["\N{EN SPACE}Prior"], ["prior"], "middle right"
+    )
+    return rule([prior] * 2, [-top, top], dash="dash"), handle
+
+
+def _handles(
+    places: Sequence[float],
+    height: float,
+    look: Look,
+    labels: Sequence[str],
+    sliders: Sequence[str],
+    position: str = "top center",
+) -> Trace:
+    trace = words(places, [height] * len(places), labels, position=position, meta={"sliders": sliders})
+    marker = {"size": 16, "color": BACKGROUND, "line": {"color": look.colour, "width": 3.5}}
+    return trace | {"mode": "markers+text", "marker": marker, "cliponaxis": False}
+
+
+def _top(example: GaussianExample) -> float:
+    return _ceiling(0.48 / min(example.client_std, example.impostor_std), (0.51, 0.9, 1.8))
+
+
+@lru_cache(maxsize=8)
+def _levels(top: float) -> tuple[float, ...]:
+    return tuple(round(-top * 0.125 * (row + 1), 4) for row in range(len(UTTERANCE_METHODS)))
 
 
 def gap_picture(gaps: Gaps, priors: Sequence[float], *, best: tuple[float, float]) -> Picture:

@@ -39,7 +39,7 @@ _LOOKS = LOOKS | {
     SORTED_LOW_PRIOR: Look("Sorted, low prior", OTHER_COLOURS[2], "hexagon"),
     LEARNED: Look("Learned weights", OTHER_COLOURS[1], "circle"),
     MAP: Look("Equal weight, MAP models", OTHER_COLOURS[3], "triangle-down"),
-    BEST: replace(LOOKS[BEST], label="Supervectors"),
+    BEST: replace(LOOKS[BEST], label="Supervector system"),
 }
 # A results folder names each step of the supervector system by what it does. This is the field's word.
 _STEP_NAMES = {"Nuisance directions shrunk": "Channel compensation"}

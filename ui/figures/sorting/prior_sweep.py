@@ -13,6 +13,7 @@ from fusion_core.evaluation.analyses.sorted_run import AVERAGE, BEST, ONE_THRESH
 from fusion_core.fusion.utterances import UTTERANCE_METHODS, UtteranceMethod
 from fusion_core.reporting.figures.base import (
     CLIENT,
+    FAINT,
     IMPOSTOR,
     INK,
     Look,
@@ -62,17 +63,24 @@ def handsets_picture(view: SweepView) -> Picture:
     """Table 1 as a picture. A click on a point reports its handset and EER."""
     columns = view.sweep.columns
     places = np.arange(len(columns))
-    eers = {system: np.column_stack([view.eers(system, column) for column in columns]) for system in _SHOWN}
+    eers = {m: np.column_stack([view.eers(m, column) for column in columns]) for m in UTTERANCE_METHODS}
     top = 1.08 * max(rates.max() for rates in eers.values()) or 0.01
 
-    def dots(system: str, row: int) -> Trace:
+    def dots(method: UtteranceMethod, row: int) -> Trace:
         return points(
-            (places + 0.17 * (_SHOWN.index(system) - 1.5)).round(3),
-            eers[system][row],
-            look(system),
+            places,
+            eers[method][row],
+            look(method),
+            size=9 if method == "zero-sum" else 14,
             hovertemplate="%{customdata[0]}: %{y:.2%}",
-            **saved_as({"Handset": columns, "EER": eers[system][row].tolist()}),
+            **saved_as({"Handset": columns, "EER": eers[method][row].tolist()}),
         )
+
+    def moving(at: int) -> list[Trace]:
+        row = view.rows[at]
+        ends = np.column_stack([eers["equal"][0], eers["sorted"][row], np.full(len(columns), np.nan)])
+        stems = rule(places.repeat(3), ends.ravel(), colour=FAINT, width=2)
+        return [stems, *(dots(method, row) for method in WEIGHTED)]
 
     chosen = columns.index(view.column)
     band = {"type": "rect", "x0": chosen - 0.5, "x1": chosen + 0.5, "y0": 0, "y1": top, "layer": "below"}
@@ -83,8 +91,7 @@ def handsets_picture(view: SweepView) -> Picture:
         y=_eer_axis((0, top)),
         shapes=[band | {"fillcolor": "rgba(128,136,150,0.16)", "line": {"width": 0}}],
     )
-    title = "Errors on each handset (Table 1)"
-    return Picture(drawn, title, MEASURED, lambda at: [dots(system, view.rows[at]) for system in _SHOWN[1:]])
+    return Picture(drawn, "Errors on each handset: lower is better", MEASURED, moving)
 
 
 def det_picture(view: SweepView) -> Picture:

@@ -1,12 +1,14 @@
 """P1's Gaussian example, computed once for each setting and drawn to follow the prior score's slider."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
+from fusion_core.reporting.figures.base import Trace
 from fusion_core.teaching import gaussian_study
 from fusion_core.teaching.gaussian_study import GaussianExample
 from ui.figures.sorting import gaussian
 from ui.live.chart import chart
 from ui.live.slider import Sweep, main_slider, steps
+from ui.views.dispersion.means import Variants
 
 PRIORS = steps(-4, 4, 0.1)
 PAIRINGS = {"spoken": "As spoken", "same": "Same order", "opposite": "Opposite"}
@@ -21,7 +23,8 @@ def best_prior(example: GaussianExample) -> tuple[float, float]:
 
 
 def prior_slider() -> Sweep:
-    return main_slider("Prior score", key="prior", positions=PRIORS, default=0, stride=4)
+    ends = ("Expect an impostor", "Expect a client")
+    return main_slider("Prior score", key="prior", positions=PRIORS, default=0, ends=ends, stride=4)
 
 
 def cloud_chart(example: GaussianExample, prior: Sweep, *, pairing: str, height: int) -> None:
@@ -29,9 +32,14 @@ def cloud_chart(example: GaussianExample, prior: Sweep, *, pairing: str, height:
     chart(picture, key="cloud", height=height, sweep=prior)
 
 
-def densities_chart(example: GaussianExample, prior: Sweep, *, height: int) -> None:
+def densities_chart(example: GaussianExample, prior: Sweep, moved: Variants, *, height: int) -> None:
+    def traces(slider: Sweep, index: int) -> list[Trace]:
+        examples, gaps = moved[slider]
+        return gaussian.density_traces(examples[index], gaps, index, prior.value)
+
     picture = gaussian.densities_picture(example, exact_gaps(example, prior.values), prior.values)
-    chart(picture, key="densities", height=height, sweep=prior)
+    also = {slider: partial(traces, slider) for slider in moved}
+    chart(picture, key="densities", height=height, sweep=prior, also=also)
 
 
 def gap_chart(example: GaussianExample, prior: Sweep, *, height: int) -> None:

@@ -1,15 +1,28 @@
 """What the Gaussian example shows at one prior, in a sentence and in numbers."""
 
+from functools import partial
+
 from markupsafe import Markup
 
 from fusion_core.fusion.utterances import UTTERANCE_METHODS
 from fusion_core.reporting.figures.base import LOOKS
-from fusion_core.teaching.gaussian_study import LESS_PRIOR, GaussianExample
+from fusion_core.teaching.gaussian_study import LESS_PRIOR, Gaps, GaussianExample
+from ui.glossary import explained
 from ui.live.readout import readout
 from ui.live.slider import Sweep
 from ui.text import SIMULATED, Tile, badge, percent, tiles
 from ui.views.dispersion.charts import exact_gaps, simulated_eers
+from ui.views.dispersion.means import Variants
 from ui.widgets import controls
+
+_SENTENCE = explained(
+    "At a [prior|prior score] of {:g}, [sorted fusion] takes the [gap] between clients and impostors from "
+    "{:.2f} to **{:.2f}**, and the [equal error rate] from {} to **{}**.{} {}"
+)
+_WHILE_MOVED = (
+    "At a prior of {:g}, sorted fusion takes the gap between clients and impostors from {:.2f} to {:.2f}. "
+    "The error rate follows when you let go."
+)
 
 
 def kind_of_prior() -> bool:
@@ -18,25 +31,30 @@ def kind_of_prior() -> bool:
     return controls.choice("One prior for all users, or one each", kinds, key="priors") == "personal"
 
 
-def gap_sentence(example: GaussianExample, prior: Sweep, *, personal: bool) -> None:
-    gap = exact_gaps(example, prior.values).gap
+def gap_sentence(
+    example: GaussianExample, prior: Sweep, *, personal: bool, moved: Variants | None = None
+) -> None:
+    gaps = exact_gaps(example, prior.values)
     eers = simulated_eers(example, prior.values, personal=personal)
-    template = Markup(
-        "At a prior of {:g}, sorting takes the client–impostor gap from {:.2f} to <b>{:.2f}</b>, "
-        "and the equal error rate from {} to <b>{}</b>. {} {}"
-    )
     rival = Markup()
     if personal:
-        rival = Markup("The plain average, told the same personal priors, gets <b>{}</b>.").format(
+        rival = Markup(" The plain average, told the same personal priors, gets <b>{}</b>.").format(
             percent(eers[LESS_PRIOR][0], 1)
         )
 
-    def sentence(index: int) -> Markup:
+    def at_prior(index: int) -> Markup:
         rates = (percent(eers[method][index], 1) for method in ("equal", "sorted"))
-        gaps = gap["equal"][index], gap["sorted"][index]
-        return template.format(prior.values[index], *gaps, *rates, rival, badge(SIMULATED))
+        return _SENTENCE.format(prior.values[index], *_widths(gaps, index), *rates, rival, badge(SIMULATED))
 
-    readout(sentence, key="sentence", sweep=prior)
+    def at_mean(along: Gaps, index: int) -> str:
+        return _WHILE_MOVED.format(prior.value, *_widths(along, index))
+
+    also = {slider: partial(at_mean, along) for slider, (_, along) in (moved or {}).items()}
+    readout(at_prior, key="sentence", sweep=prior, also=also)
+
+
+def _widths(gaps: Gaps, index: int) -> tuple[float, float]:
+    return gaps.gap["equal"][index], gaps.gap["sorted"][index]
 
 
 def gap_tiles(example: GaussianExample, prior: Sweep, *, personal: bool | None = None) -> None:

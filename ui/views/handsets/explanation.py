@@ -7,8 +7,12 @@ from markupsafe import Markup
 
 from fusion_core.evaluation.analyses.sorted_run import PER_SPEAKER, SHARED_PRIOR, SortedRun
 from fusion_core.reporting.wording.ratios import ratio_text
+from ui.figures.sorting.handsets import weights_picture
+from ui.live.chart import chart
 from ui.live.readout import readout
 from ui.text import MEASURED, badge
+from ui.views.handsets.run import is_own_run, shown_runs
+from ui.views.handsets.sentences import weights_caption
 from ui.views.handsets.table import STYLE
 
 Cell = Callable[[SortedRun], str]
@@ -57,7 +61,18 @@ _STYLE = Markup(
 )
 
 
-def measurements(runs: list[SortedRun]) -> None:
+def section(run: SortedRun) -> None:
+    if not is_own_run():
+        st.markdown(_READING)
+    left, right = st.columns([1.25, 1], gap="medium")
+    with left:
+        _measurements(shown_runs())
+    with right:
+        chart(weights_picture(run), key="weights", height=320)
+        st.caption(weights_caption(run))
+
+
+def _measurements(runs: list[SortedRun]) -> None:
     def row(label: str, cell: Cell) -> Markup:
         cells = Markup().join(Markup("<td>{}</td>").format(cell(run)) for run in runs)
         return Markup('<tr><th scope="row">{}</th>{}</tr>').format(label, cells)
@@ -72,7 +87,3 @@ def measurements(runs: list[SortedRun]) -> None:
     corner = Markup("At the priors from enrolment {}").format(badge(MEASURED))
     readout(STYLE + _STYLE + _TABLE.format(corner, headings, Markup().join(groups)), key="reasons")
     st.caption("A speaker's midpoint lies half way between their client and impostor means.")
-
-
-def reading() -> None:
-    st.markdown(_READING)

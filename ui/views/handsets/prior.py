@@ -2,18 +2,21 @@
 
 from markupsafe import Markup
 
-from fusion_core.evaluation.analyses.sorted_run import PriorSweep
+from fusion_core.evaluation.analyses.sorted_run import PriorSweep, SortedRun
 from fusion_core.fusion.utterances import UTTERANCE_METHODS
+from fusion_core.metrics.intervals import outcome
 from fusion_core.reporting.wording.sorted_run import MEASURE_WORDS, change
+from ui.evidence import described
 from ui.figures.sorting.handsets import look, where
 from ui.figures.sorting.prior_sweep import SweepView
+from ui.glossary import explained
 from ui.live.readout import readout
 from ui.live.slider import Sweep, main_slider
-from ui.text import Tile, percent, signed, tiles
+from ui.text import MEASURED, Tile, badge, percent, signed, tiles
 
-_SENTENCE = Markup(
-    '<p style="margin:.5rem 0 0;font-size:.9rem;min-height:6.4em">On {}, at {}, sorting makes the gap '
-    "<b>{:.2f} {}</b> and gives <b>{}</b> than averaging does, {}, with {}.</p>"
+_SENTENCE = explained(
+    "On {}, at {}, [sorted fusion] makes the [gap] **{}** and gives **{}** than the plain average"
+    "{}, {}, with {}. {}"
 )
 
 
@@ -32,25 +35,37 @@ def prior_words(sweep: PriorSweep, row: int) -> str:
     return f"the low prior ({value})" if row == 0 and sweep.starts_low else f"a prior of {value}"
 
 
-def prior_tiles(view: SweepView, slider: Sweep, corpus: str) -> None:
-    """Each method's EER and gap, and a sentence on what sorting does at this prior."""
+def prior_tiles(view: SweepView, slider: Sweep) -> None:
+    """Each method's EER and gap."""
     eers, gaps = ({m: values(m) for m in UTTERANCE_METHODS} for values in (view.eers, view.gaps))
-    ratios = view.sweep.times_equal(view.measure, "sorted", view.column)
 
     def numbers(index: int) -> Markup:
         row = view.rows[index]
-        wider = gaps["sorted"][row] - gaps["equal"][row]
         return tiles(
             Tile(look(m).label, percent(eers[m][row], 1), f"gap {gaps[m][row]:.2f}", look(m).colour)
             for m in UTTERANCE_METHODS
-        ) + _SENTENCE.format(
-            corpus,
-            prior_words(view.sweep, row),
-            abs(wider),
-            "wider" if wider >= 0 else "narrower",
-            change(ratios[row]),
-            where(view.column),
-            MEASURE_WORDS[view.measure],
         )
 
     readout(numbers, key="numbers", sweep=slider)
+
+
+def prior_sentence(run: SortedRun, view: SweepView, slider: Sweep) -> None:
+    """What sorting does at this prior. Only the prior from enrolment has an interval to test."""
+    widening = view.gaps("sorted") - view.gaps("equal")
+    ratios = view.sweep.times_equal(view.measure, "sorted", view.column)
+    tested = outcome(run.ratio("sorted", "equal", view.column, measure=view.measure))
+
+    def sentence(index: int) -> Markup:
+        row = view.rows[index]
+        return _SENTENCE.format(
+            described(run),
+            prior_words(view.sweep, row),
+            f"{abs(widening[row]):.2f} {'wider' if widening[row] >= 0 else 'narrower'}",
+            change(ratios[row]),
+            f" ({tested})" if row == view.sweep.home else "",
+            where(view.column),
+            MEASURE_WORDS[view.measure],
+            badge(MEASURED),
+        )
+
+    readout(sentence, key="sentence", sweep=slider)

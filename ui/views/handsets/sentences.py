@@ -12,11 +12,16 @@ from fusion_core.evaluation.analyses.sorted_run import (
     SORTED_MAP,
     SortedRun,
 )
+from fusion_core.metrics.intervals import outcome
 from fusion_core.reporting.wording.ratios import ratio_text
-from fusion_core.reporting.wording.sorted_run import conclusion
+from fusion_core.reporting.wording.sorted_run import change, conclusion
+from ui.evidence import described
+from ui.figures.sorting.handsets import where
+from ui.figures.sorting.prior_sweep import SweepView
 from ui.glossary import explained
 from ui.live.readout import readout
 from ui.text import MEASURED, badge, percent, plain
+from ui.views.handsets.run import paper_table
 
 RIVALS = (
     "Each row is sorted fusion's equal error rate over a rival's, on the same trials through ten simulated "
@@ -47,7 +52,21 @@ def headlines(runs: list[SortedRun], *, is_own: bool) -> None:
         )
         found = Markup(conclusion(run, emphasis="<b>{}</b>"))
         parts.append(Markup("<p>{} {} {}</p>").format(opening, found, badge(MEASURED)))
-    readout(Markup().join(parts), key="sentence")
+    readout(Markup().join(parts), key="headlines")
+
+
+def elsewhere(others: list[SortedRun], view: SweepView) -> str:
+    """The same comparison on the other speech and in the paper, so that one corpus never speaks for all."""
+    sentences = []
+    for run in others:
+        ratio = run.ratio("sorted", "equal", view.column, measure=view.measure)
+        sentences.append(
+            f"On {plain(described(run))}, at the prior from enrolment, it gives {change(ratio.value)} "
+            f"({outcome(ratio)})."
+        )
+    equal, ours = (paper_table()[method][view.column] for method in ("equal", "sorted"))
+    sentences.append(f"The paper reports {change(ours / equal)} {where(view.column)}, on its own speech.")
+    return " ".join([*sentences, "Click a handset to choose it."])
 
 
 def sweep_caption(run: SortedRun) -> str:
@@ -61,9 +80,7 @@ def sweep_caption(run: SortedRun) -> str:
         f"{size.clients} clients and {size.impostors} impostors from {plain(run.corpus)}{turns}: "
         f"{size.client_trials:,} client and {size.impostor_trials:,} impostor trials a handset, seed "
         f"{run.seed}. Each client has a prior of their own. The slider moves them all by the same amount and "
-        f"shows their mean.{low if run.sweep.starts_low else ''} *Best here* is picked with hindsight, and "
-        "the ring marks the priors from enrolment. The upright lines are the two classes' plain averages. "
-        "Marks on the DET curves are equal errors, and 1% false accepts."
+        f"shows their mean.{low if run.sweep.starts_low else ''} *Fewest errors* is picked with hindsight."
     )
 
 
@@ -104,10 +121,13 @@ def supervector_caption(run: SortedRun, column: str, measure: str) -> str:
     def times(baseline: str) -> str:
         return ratio_text(run.ratio(BEST, baseline, column, measure=measure))
 
-    caption = f"Supervectors make {times('equal')} times the errors of averaging on the paper's starved model"
+    caption = (
+        f"The supervector system makes {times('equal')} times the errors of averaging on the paper's "
+        "starved model"
+    )
     if run.compares(BEST, MAP):
         caption += f", and {times(MAP)} times those on MAP models"
-    caption += ". They are trained through random telephones, never these ten."
+    caption += ". It is trained through random telephones, never these ten."
     if OTHER_CHAPTER in run.measures:
         equal, ours = (run.eer(system, column, measure=OTHER_CHAPTER).value for system in ("equal", BEST))
         caption += (

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
+import streamlit as st
 from markupsafe import Markup
 
 from fusion_core.evaluation.analyses.sorted_run import WEIGHTED, SortedRun
@@ -18,10 +19,10 @@ from ui.views.handsets.run import paper_table
 
 STYLE = Markup("""<style>
 .table-1 { overflow-x: auto; }
-.table-1 table { width: 100%; border-collapse: collapse; font-size: 0.9rem; white-space: nowrap; }
-.table-1 :is(td, th) { padding: 0.16rem 0.5rem; border: 0; text-align: right; font-weight: 400; }
+.table-1 table { width: 100%; border-collapse: collapse; font-size: 0.82rem; white-space: nowrap; }
+.table-1 :is(td, th) { padding: 0.16rem 0.28rem; border: 0; text-align: right; font-weight: 400; }
 .table-1 :is(th[scope^="row"], tr > :last-child) { text-align: left; }
-.table-1 tr > :last-child { width: 19rem; }
+.table-1 tr > :last-child { min-width: 15.5rem; }
 .table-1 thead th { font-weight: 600; }
 .table-1 th[scope="rowgroup"] { padding-top: 0.5rem; border-top: 1px solid #80889666; font-weight: 600; }
 .table-1 .chosen { background: #80889629; }
@@ -93,6 +94,11 @@ def table_1(run: SortedRun, view: SweepView, slider: Sweep) -> None:
         return STYLE + _TABLE.format(headings, theirs + group(title, MEASURED, rows) + still)
 
     readout(table, key="table", sweep=slider)
+    st.caption(
+        "The corpora differ, so compare the ratios and not the EERs. The paper's figures are “the average of "
+        "100 speakers”, which may mean a threshold for each. The last two columns describe the shaded one. "
+        "Away from the prior from enrolment, the rows that move have no intervals."
+    )
 
 
 def _gain(run: SortedRun, system: str, column: str, measure: str) -> Markup:

@@ -12,14 +12,14 @@ from fusion_core.fusion.adapted import VARIANCE_FLOOR, adaptation_coefficient
 from fusion_core.reporting.figures.base import LOOKS
 from fusion_core.reporting.report import TABLE_STYLE, gains_html
 from fusion_core.reporting.wording.remarks import omission_notes
-from fusion_core.settings import Settings
-from fusion_core.teaching.user_plane import UserPlane
+from fusion_core.settings import PAPER_SETTINGS, Settings
+from fusion_core.teaching.user_plane import DRAWS, UserPlane
 from ui.figures.adapting.relevance import relevance_text
 from ui.glossary import explained
 from ui.live.readout import readout
 from ui.live.slider import Sweep
 from ui.scores.score_set import ScoreSet
-from ui.text import Tile, badge, change, percent, plain, tiles
+from ui.text import Tile, badge, change, percent, plain, system_label, tiles
 
 _SENTENCE = explained(
     "On {data}, at [r|relevance factor] = {r}, [adapted fusion] has an [equal error rate] of {eer}: "
@@ -27,10 +27,13 @@ _SENTENCE = explained(
     "fusion]. {badge}"
 )
 _PLANE_SENTENCE = Markup(
-    "The large marks are the samples: {counts[0]} client, trusted <b>{trust[0]:.0%}</b>, and {counts[1]} "
-    "impostor, trusted <b>{trust[1]:.0%}</b>. On the other {others:,} trials, misses and false accepts "
-    "average <b>{adapted:.0%}</b> for the adapted line, {local:.0%} for the local and {crowd:.0%} for the "
-    "global."
+    "Large marks are the samples: {counts[0]} client, trusted <b>{trust[0]:.0%}</b>, and {counts[1]} "
+    "impostor, <b>{trust[1]:.0%}</b>. Errors on the other {others:,} calls: local {local:.0%}, adapted "
+    "<b>{adapted:.0%}</b>, global {crowd:.0%}."
+)
+LEVELS = (
+    "Click the curve to set r. The level lines do not follow the slider: those that take an r use "
+    f"{PAPER_SETTINGS.relevance:g}."
 )
 
 
@@ -86,7 +89,7 @@ def equations(plane: UserPlane | None, settings: Settings, relevance: float) -> 
         rf"\alpha_\text{{{name}}} = \frac{{{n}}}{{{n} + {r}}} = {adaptation_coefficient(n, relevance):.3f}"
         for name, n in (("client", settings.client_samples), ("impostor", settings.impostor_samples))
     ]
-    st.latex(r" \qquad ".join([r"\alpha = \frac{N}{N + r}", *worked, r"\text{(P2 eq. 3)}"]))
+    st.latex(r" \qquad \allowbreak ".join([r"\alpha = \frac{N}{N + r}", *worked, r"\text{(P2 eq. 3)}"]))
     mean = r"\mu_A = \alpha\mu_L + (1-\alpha)\mu_G"
     variance = r"\sigma_A^2 = \alpha(\sigma_L^2 + \mu_L^2) + (1-\alpha)(\sigma_G^2 + \mu_G^2) - \mu_A^2"
     whose = ""
@@ -99,8 +102,8 @@ def equations(plane: UserPlane | None, settings: Settings, relevance: float) -> 
         mean += f" = {adapted.mean:.4g}"
         variance += f" = {adapted.variance:.4g}"
         whose = (
-            f" The numbers are for {plane.user}'s client scores on {plane.systems[0]}, whose local and "
-            f"global variances are {local.variance:.4g} and {crowd.variance:.4g}."
+            f" The numbers are for {plane.user}'s client scores on {system_label(plane.systems[0])}, whose "
+            f"local and global variances are {local.variance:.4g} and {crowd.variance:.4g}."
         )
     st.latex(mean + r" \qquad \text{(P2 eq. 2)}")
     st.latex(variance)
@@ -141,12 +144,13 @@ def reading_guide(result: RelevanceSweep, scores: ScoreSet, settings: Settings) 
         f"of {result.users:,} users.",
         f"Each is fused {settings.draws} times with fresh samples of its user, never itself.",
         f"The global rule and the other methods learn from {trained}.",
-        f"The level lines do not follow the slider: those that take an r use {settings.relevance:g}.",
         "A small gap between two lines can be noise: the intervals above tell.",
-        "The thin grey DET curves are the single systems.",
+        f"The typical user is the one whose local, adapted and global errors over {DRAWS} draws are most "
+        "like the average user's, with their most ordinary draw. They are chosen for the paper's numbers of "
+        "samples, or anew when starved of them. One user's error is the mean of their miss and false-accept "
+        "rates.",
         f"The lowest point of the curve, at r = {relevance_text(result.best_relevance)}, is found on "
-        "these very trials and so flatters itself. Auto does not: it makes every choice on other users. It "
-        "also knows each call's quality, where the table has that.",
+        "these very trials and so flatters itself.",
     ]
     if tested < result.given_trials:
         sentences.append(

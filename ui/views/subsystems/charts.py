@@ -1,16 +1,12 @@
 """The charts of a study, and the ticks that they follow."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from fusion_core.evaluation.analyses.level_tables import paper_tables
 from fusion_core.evaluation.subsets import FUSIONS
-from fusion_core.reporting.figures.base import chart_text
-from fusion_core.teaching.zoo import Zoo
 from ui.figures.adapting.level_tables import row_label, tables_picture
 from ui.figures.adapting.subsystems import bars_picture, det_picture
-from ui.figures.adapting.zoo import zoo_picture
 from ui.live.chart import chart
-from ui.text import MEASURED
 from ui.views.subsystems.study import Study
 from ui.widgets import controls, settings
 
@@ -46,10 +42,3 @@ def tables_chart(study: Study, systems: Sequence[str], *, ours: str, height: int
         height=max(min(height, 2 * needed + _MARGINS), needed + _MARGINS),
         on_click=lambda cell: settings.update({"systems": systems_of.get(cell[0])}),
     )
-
-
-def zoo_chart(zoo: Zoo, *, on_user: Callable[[str], None], height: int) -> None:
-    def on_click(point: list[str]) -> None:
-        on_user(next((user for user in zoo.users if chart_text(user) == point[0]), ""))
-
-    chart(zoo_picture(zoo, source=MEASURED), key="zoo", height=height, on_click=on_click)

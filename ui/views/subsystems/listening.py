@@ -1,6 +1,7 @@
 """What each of the four levels hears in one example clip."""
 
 import json
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -10,27 +11,39 @@ from fusion_core.shipped import DATA_FOLDER
 from fusion_core.systems.levels.catalogue import LEVELS, SUBSYSTEMS
 from ui.figures.adapting.levels import levels_picture
 from ui.live.chart import chart
+from ui.text import percent, system_label
+from ui.views.subsystems.study import Study
+from ui.widgets import layout
 
 _FOLDER = DATA_FOLDER / "multilevel"
 
 
-def listening_section() -> None:
-    """The clip, its four views, and the systems that use each."""
+def listening_section(study: Study, systems: Sequence[str]) -> None:
+    """The clip and its four views, each with the systems that use it. A level with none ticked is faint."""
     example = _example()
-    side, picture = st.columns([1, 2], gap="medium")
-    with side:
-        st.audio(_FOLDER / "example.mp3", format="audio/mpeg")
-        st.caption(
-            f"A synthetic voice says “{example['sentence']}” through the simulated handset "
-            f"{example['handset']} and GSM. The phones and words are the recognisers' own, mistakes and all."
-        )
-        for level, name in LEVELS.items():
-            systems = (
-                f"{label}: {entry.listens_to}" for label, entry in SUBSYSTEMS.items() if entry.level == level
+    notes = {
+        level: [
+            f"{system_label(name)}: {percent(study.system_eers[name], 1)}"
+            for name, entry in SUBSYSTEMS.items()
+            if entry.level == level and name in study.system_eers
+        ]
+        for level in LEVELS
+    }
+    fused = {SUBSYSTEMS[name].level for name in systems if name in SUBSYSTEMS}
+    chart(levels_picture(example, notes, fused=fused), key="levels", height=layout.HEIGHT - 20)
+    sound, words = st.columns([1, 2.2], vertical_alignment="center")
+    sound.audio(_FOLDER / "example.mp3", format="audio/mpeg")
+    words.caption(
+        f"A synthetic voice says “{example['sentence']}” through the simulated handset {example['handset']} "
+        "and GSM. The phones and words are the recognisers' own, mistakes and all."
+    )
+    with st.expander("What each system listens to"):
+        st.markdown(
+            "\n".join(
+                f"- **{system_label(name)}**: {entry.listens_to}. The paper calls it {name}."
+                for name, entry in SUBSYSTEMS.items()
             )
-            st.markdown(f"**{level}. {name}**  \n" + "  \n".join(f":small[{each}]" for each in systems))
-    with picture:
-        chart(levels_picture(example), key="levels", height=440)
+        )
 
 
 @cache

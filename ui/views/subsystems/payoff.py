@@ -26,27 +26,25 @@ from ui.widgets import controls
 
 
 def payoff_section(scores: ScoreSet, protocol: Settings) -> None:
-    """The picture beside what it shows. If `scores` are an upload, its rows come first."""
-    side, picture = st.columns([1, 1.75], gap="large")
-    with side:
-        lead = explained(
-            "Each row sets a method against the best single [system], on the same calls. Left of 1 is "
-            "fewer errors."
-        )
-        readout(lead + html_list(adapting_evidence()), key="evidence")
-        st.caption(
-            "Adapted fusion, auto and the best system adapted alone all learn from the same personal "
-            "samples, so compare them with each other to see what fusing adds. The system that is adapted "
-            "is the development users' best. Strict samples come from another sitting than the test, as a "
-            "bank's would. Auto also knows each call's length and estimated noise. Each line is a 95% "
-            "interval."
-        )
-        rows = _run_rows()
+    """The picture above what it shows. If `scores` are an upload, its rows come first."""
+    picture = st.container()
+    rows = _run_rows()
+    if scores.origin == "upload":
+        rows = _own_rows(scores, protocol) + rows
     with picture:
-        if scores.origin == "upload":
-            rows = _own_rows(scores, protocol) + rows
-        title = "Errors against the best single system's"
+        title = "All the systems fused, against the best single one"
         chart(ratios_picture(rows, paper=paper_ratio(), title=title), key="pays", height=ratios_height(rows))
+    lead = explained(
+        "Each row sets a method against the best single [system], on the same calls, whatever is ticked. "
+        "Left of 1 is fewer errors."
+    )
+    readout(lead + html_list(adapting_evidence()), key="evidence")
+    st.caption(
+        "Adapted fusion, auto and the best system adapted alone all learn from the same personal samples, so "
+        "compare them with each other to see what fusing adds. The system that is adapted is the development "
+        "users' best. Strict samples come from another sitting than the test, as a bank's would. Auto also "
+        "knows each call's length and estimated noise. Each line is a 95% interval."
+    )
 
 
 def _run_rows() -> list[RatioRow]:

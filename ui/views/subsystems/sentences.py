@@ -12,7 +12,7 @@ from fusion_core.reporting.figures.base import LOOKS
 from fusion_core.teaching.zoo import Zoo
 from ui.glossary import explained
 from ui.live.readout import readout
-from ui.text import MEASURED, Tile, badge, percent, plain, signed, tiles
+from ui.text import MEASURED, Tile, badge, change, percent, plain, signed, system_label, tiles
 from ui.views.subsystems.study import Study
 
 _ANIMALS = (
@@ -38,18 +38,21 @@ def fusion_sentence(study: Study, systems: Sequence[str]) -> None:
         if not rival.value:
             return Markup("against no errors for {}").format(whose)
         times = ratio(fused, rival)
-        return Markup("<b>{:.2f} times</b> the {} of {} (95% interval {:.2f} to {:.2f}: {})").format(
-            times.value, percent(rival.value), whose, times.low, times.high, outcome(times)
+        return Markup("<b>{}</b> than the {} of {} ({})").format(
+            change(times.value) if times.value != 1 else "no fewer errors",
+            percent(rival.value),
+            whose,
+            outcome(times),
         )
 
-    rivals = [against(shares.raw_scores(best), f"the best single system, {best}")]
+    rivals = [against(shares.raw_scores(best), f"the best single system, {system_label(best)}")]
     if method == "adapted":
         rivals.append(against(shares.scores(method, [best]), "that system adapted with the same samples"))
     readout(
-        Markup("On {}, {} of {} has an {} of <b>{}</b>, {}. {}").format(
+        Markup("On {}, {} of {} has an {} of <b>{}</b>: {}. {}").format(
             study.name,
             explained(f"[{method} fusion]"),
-            f"{len(systems)} systems" if len(systems) > 1 else systems[0],
+            f"{len(systems)} systems" if len(systems) > 1 else system_label(systems[0]),
             explained("[equal error rate]"),
             percent(fused.value),
             Markup(", and ").join(rivals),
@@ -70,6 +73,16 @@ def fusion_tiles(study: Study, systems: Sequence[str]) -> None:
         for method, rate in study.fused_eers(systems).items()
     ]
     readout(tiles([*singles, *fused]), key="tiles")
+
+
+def warnings(study: Study, given: Sequence[str]) -> None:
+    """Which of the `given` systems were left out, or seem reversed."""
+    if left_out := [name for name in given if name not in study.system_eers]:
+        st.info(plain(f"Left out (constant, copied or no development scores): {', '.join(left_out)}."))
+    if worse := [name for name, rate in study.system_eers.items() if rate > 0.5]:
+        st.info(
+            plain(f"Worse than chance, perhaps reversed in sign: {', '.join(worse)}. Flip it on Your scores.")
+        )
 
 
 def trials_caption(study: Study) -> str:
@@ -111,7 +124,7 @@ def equations(study: Study, systems: Sequence[str], method: str | None = None) -
     shares = study.shares
     method = method or study.fullest_fusion
     lines = ["| Term | Mean for clients | Mean for impostors |", "|---|--:|--:|"]
-    for label, some in (*((plain(name), [name]) for name in systems), ("**Sum**", systems)):
+    for label, some in (*((plain(system_label(name)), [name]) for name in systems), ("**Sum**", systems)):
         scores = shares.by_class(shares.scores(method, some))
         lines.append(f"| {label} | {signed(scores.client.mean())} | {signed(scores.impostor.mean())} |")
     st.markdown(

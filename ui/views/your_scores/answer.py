@@ -9,7 +9,7 @@ from fusion_core.reporting.evaluation import Evaluation
 from fusion_core.reporting.report import TABLE_STYLE, advice_html, groups_html
 from fusion_core.reporting.wording.scoreboard import score_text
 from ui.live.readout import readout
-from ui.text import MEASURED, badge
+from ui.text import MEASURED, badge, system_label, with_system_labels
 from ui.views.your_scores.threshold import Threshold
 
 _PAGE_STYLE = """
@@ -28,7 +28,8 @@ def styles() -> None:
 
 def recommendation(evaluation: Evaluation, name: str) -> None:
     """The answer on the data called `name`."""
-    readout(advice_html(evaluation, name), key="recommendation")
+    advice = advice_html(evaluation, name)
+    readout(Markup(with_system_labels(str(advice))), key="recommendation")
 
 
 def groups(threshold: Threshold, comparison: Comparison, *, seed: int) -> None:
@@ -42,6 +43,6 @@ def groups(threshold: Threshold, comparison: Comparison, *, seed: int) -> None:
             else "Add a column named sex or group to see each group's error rates at the shared threshold."
         )
         return
-    caption = f"{result.label}, with one threshold of {score_text(value, result.histogram)} for everyone"
+    caption = f"{system_label(result.label)}, with one threshold of {score_text(value, result.histogram)} for everyone"
     footnote = Markup("<small>{} Choose another system or threshold above, and this follows.</small>")
     readout(groups_html(found, caption) + footnote.format(badge(MEASURED)), key="groups")

@@ -28,7 +28,7 @@ from ui.figures.picture import Picture
 from ui.live.chart import chart
 from ui.live.readout import readout
 from ui.live.slider import Sweep, main_slider
-from ui.text import MEASURED, Tile, percent, tiles
+from ui.text import MEASURED, Tile, percent, system_label, tiles
 from ui.widgets import settings
 
 _POSITIONS = 121
@@ -117,7 +117,7 @@ def sentence(threshold: Threshold, source: str) -> None:
         ).format(
             source,
             score_text(threshold.sweep.values[index], threshold.result.histogram).replace("-", "−"),
-            threshold.result.label,
+            system_label(threshold.result.label),
             percent(threshold.rates.miss[index]),
             percent(threshold.rates.false_accept[index]),
         )
@@ -146,7 +146,7 @@ def histogram_chart(threshold: Threshold, *, height: int) -> None:
     histogram, values = threshold.result.histogram, threshold.sweep.values
     picture = Picture(
         histogram_figure(histogram),
-        f"Scores of {short_names([threshold.result.label], _LONGEST_NAME)[0]}",
+        f"Scores of {short_names([system_label(threshold.result.label)], _LONGEST_NAME)[0]}",
         MEASURED,
         lambda index: [threshold_rule(histogram, values[index])],
     )
@@ -160,7 +160,7 @@ def det_chart(
     shown = threshold.result
     wanted = comparison.results if everything else [shown.name, *beside]
     drawn = {name: result for name, result in comparison.results.items() if name in wanted}
-    labels = {name: result.label for name, result in drawn.items()}
+    labels = {name: system_label(result.label) for name, result in drawn.items()}
     curves = [
         det_line(drawn[name].curve, look, width=3.5 if name == shown.name else 1.6)
         for name, look in result_looks(comparison, labels, most=_LONGEST_NAME).items()
