@@ -58,9 +58,9 @@ with screen.picture:
         charts.eer_chart(example, prior, personal=personal, height=layout.HEIGHT - 70)
         st.caption(
             "**A wider gap is not a lower error rate:** sorting also stretches each class. It pays when the "
-            f"classes differ in spread (here the impostors' is {ratio:g} times the clients') and the prior "
-            "lies on the side of the narrower one. Personal priors help because they tell the rule about the "
-            "user: subtracting them from the plain average helps more."
+            f"classes differ in spread (now {example.client_std:g} and {example.impostor_std:.3g}) and the "
+            "prior lies on the side of the narrower one. Personal priors help because they tell the rule "
+            "about the user: subtracting them from the plain average helps more."
         )
     else:
         pairing = controls.choice("How frames are paired", charts.PAIRINGS, key="pairing", default="opposite")

@@ -30,8 +30,7 @@ with screen.sentence:
     readout(
         explained(
             "A machine gives each voice a [score], and sometimes turns away a [customer|client] or lets in "
-            "an [impostor]. [Fusion|fusion] makes one score out of several. See, hear and test whether that "
-            "means fewer mistakes."
+            "an [impostor]. [Fusion|fusion] makes one score out of several. Does it help?"
         ),
         key="introduction",
     )

@@ -90,7 +90,7 @@ if result is not None:
         sentences.eer_tiles(result, relevance)
     with screen.picture:
         if view == "errors":
-            everyone, one = st.columns([1.15, 1], gap="medium")
+            everyone, one = st.columns(2, gap="small")
             with everyone:
                 sweeps.eer_chart(result, relevance, source=source, height=HEIGHT + 60)
                 st.caption(sentences.LEVELS)

@@ -48,8 +48,8 @@ def system_label(name: str) -> str:
 
 
 def with_system_labels(text: str) -> str:
-    """The same for every such name in a text."""
-    return re.sub(r"\b[A-Z]+_[A-Z]+\b", lambda match: system_label(match[0]), text)
+    """The same for every such name in a text, unless it is that of a file."""
+    return re.sub(r"\b[A-Z]+_[A-Z]+\b(?!\.\w)", lambda match: system_label(match[0]), text)
 
 
 def plain(text: str) -> str:

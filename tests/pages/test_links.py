@@ -43,14 +43,16 @@ def test_a_door_just_after_a_drag_has_the_new_value(visit):
 
 @pytest.mark.parametrize("condition", ["other_chapter", "strict_samples"])
 def test_subsystems_and_relevance_lead_to_each_other_with_the_same_figures(visit, condition):
-    viewer = visit(f"subsystems?data=quiet&trials={condition}&systems=MFCC_GMM&systems=PROSODY_GMM")
+    viewer = visit(
+        f"subsystems?view=fused&data=quiet&trials={condition}&systems=MFCC_GMM&systems=PROSODY_GMM"
+    )
     before = fused_eers(viewer, "tiles")
-    viewer.click("Open the user who gains most").page.wait_for_url("**/relevance?*")
+    viewer.click("Who gains").click("Open the user who gains most").page.wait_for_url("**/relevance?*")
     assert fused_eers(viewer.settle(), "eers") == before
     viewer.type("Relevance factor", 4).type("Personal client samples", 3)
     changed = fused_eers(viewer, "eers")
     viewer.click("Which systems, and which users, gain?").page.wait_for_url("**/subsystems?*")
-    assert fused_eers(viewer.settle(), "tiles") == changed != before
+    assert fused_eers(viewer.settle().click("Alone and fused"), "tiles") == changed != before
 
 
 def test_strict_samples_by_either_name(shown):

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from fusion_core.assessment import evaluate
+from fusion_core.evaluation.sweep import RELEVANCES
 from fusion_core.scores.simulated import simulate_population, simulate_study
 from fusion_core.scores.writer import write_scores
 from fusion_core.settings import Settings
@@ -31,19 +32,21 @@ def test_real_scores_give_the_commands_figures_and_every_chart_follows_the_held_
     scores = default_scores()
     viewer = visit("relevance")
     assert viewer.readout("eers") == tiles(scores.trials, scores.development)
-    assert "Auto fusion" in viewer.plot("eer").text_content()
-    before = viewer.traces("det")[-2]["y"]
+    assert viewer.plot("eer").locator(".js-line").count() == 4
 
     viewer.hold("Relevance factor", 1)
     assert "at r = ∞" in viewer.settle().readout("sentence")
     assert "r=" not in viewer.page.url
-    *_, crowd, adapted, _ = viewer.traces("det")
-    assert adapted["y"] == crowd["y"] != before
     *_, crowd, adapted = viewer.traces("plane")
     assert adapted["x"] == crowd["x"]
     assert viewer.release().page.url.endswith("relevance?r=inf")
+    *_, crowd, adapted, _ = viewer.click("Every threshold").traces("det")
+    assert adapted["y"] == crowd["y"]
 
-    viewer.type("Relevance factor", 3.3).type("Personal client samples", 3).click("WORD_NGM")
+    viewer.click("Other methods").type("Relevance factor", 3.3).type("Personal client samples", 3)
+    viewer.click("Systems, trials and seed").click("Words (n-gram)")
+    assert "Auto fusion" in viewer.plot("eer").text_content()
+    assert len(viewer.traces("eer")[-3]["x"]) == len(RELEVANCES) + 1
     rest = scores.trials.select([name for name in scores.trials.systems if name != "WORD_NGM"])
     assert viewer.readout("eers") == tiles(rest, scores.development, relevance=3.3, client_samples=3)
 
@@ -72,12 +75,30 @@ def test_a_link_picks_the_user_and_redrawing_moves_only_the_personal_lines(visit
     assert "95% interval" in viewer.click("Every method at this r, with intervals").readout("gains")
 
 
-def test_best_here_finds_the_lowest_point_despite_a_mangled_link(visit):
+def test_a_preset_finds_the_lowest_point_despite_a_mangled_link(visit):
     viewer = visit("relevance?data=simulated&r=-1&clients=x&user=<b>&draw=nan&difference=7").click(
-        "Best here"
+        "Fewest errors"
     )
     *_, curve, _, dot = viewer.traces("eer")
     assert dot["y"] == [min(curve["y"])]
+
+
+@pytest.mark.parametrize("data", ["noisy", "quiet", "simulated"])
+def test_starved_of_samples_local_fusion_loses_for_the_user_shown(visit, data):
+    viewer = visit(f"relevance?data={data}").click("Starved of samples")
+    local, crowd = re.search(r"local (\d+)%.*global (\d+)%", viewer.readout("plane")).groups()
+    assert int(local) > int(crowd)
+    assert "A typical user" in viewer.text()
+
+
+def test_the_typical_user_stays_while_the_samples_change(visit):
+    def dots():
+        return sorted(x for trace in viewer.traces("plane")[:4] for x in trace["x"])
+
+    viewer = visit("relevance?data=simulated")
+    before = dots()
+    viewer.type("Personal client samples", 7)
+    assert dots() == before
 
 
 def test_an_upload_drives_the_page(visit):

@@ -2,8 +2,11 @@
 
 import gzip
 
+import numpy as np
 import pytest
 
+from fusion_core.errors import InputError
+from tests.commands.test_evaluate_frames import TABLE
 from tests.scores.files import lines
 from ui.scores import uploads as module
 from ui.scores.uploads import Corrections, Uploads
@@ -101,3 +104,24 @@ def test_viewers_share_one_limit_which_counts_the_tables_read(monkeypatch):
     first.remove("a.gz")
     second.correct(second.corrections)
     assert second.outcome().scores
+
+
+def test_results_count_toward_the_shared_limit_until_they_make_way(uploads, monkeypatch):
+    monkeypatch.setattr(files, "MAX_HELD_MEGABYTES", 1)
+    scores, other = uploads.outcome().scores, Uploads()
+    scores.cached("first", lambda: {"fused": np.zeros(80_000), "given": scores.trials})
+    other.add("a", "trials", b"0" * 2**19)
+    assert "no room" in other.refusals["a"]
+    scores.cached("second", lambda: [np.zeros(80_000)])
+    assert not scores.holds("first")
+    with pytest.raises(InputError, match="no room"):
+        scores.cached("third", lambda: np.zeros(200_000))
+    other.add("a", "trials", b"0" * 2**19)
+    assert "a" in other.files
+
+
+def test_frame_scores_are_never_taken_for_trials():
+    uploads = Uploads()
+    uploads.add("frames.csv", "trials", TABLE.to_csv(index=False).encode())
+    outcome = uploads.outcome()
+    assert (outcome.scores, outcome.problem, outcome.frames.frames.name) == (None, None, "frames.csv")

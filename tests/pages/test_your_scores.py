@@ -13,6 +13,7 @@ from fusion_core.scores.reading.reader import read_scores
 from tests.commands.test_evaluate_frames import KEY as FRAME_KEY
 from tests.commands.test_evaluate_frames import TABLE, studied
 from ui.scores.source import default_scores
+from ui.text import with_system_labels
 
 IS_CLIENT = np.arange(600) % 60 < 15
 SCORES = (np.random.default_rng(0).normal(size=(2, 600)) + 2 * IS_CLIENT).round(3)
@@ -75,7 +76,7 @@ def test_the_answer_comes_first_and_the_groups_follow_the_threshold(visit):
     shipped = default_scores()
     evaluation = evaluate(shipped.trials, development=shipped.development, enrolment=shipped.enrolment)
     viewer = visit("your_scores")
-    reads(viewer, "recommendation", evaluation.advice.headline)
+    reads(viewer, "recommendation", with_system_labels(evaluation.advice.headline))
     reads(viewer, "rates", f"{evaluation.recommendation.choice.miss:.2%}")
     reads(viewer, "groups", f"{evaluation.groups[0].groups['women']['miss'].rate.value:.2%}")
     for part in (viewer.plot("det"), viewer.slider("Threshold")):
@@ -106,7 +107,12 @@ def test_frame_scores_get_the_three_fusions_and_give_way_to_other_files(visit):
     reads(viewer, "recommendation", f"{sorted_rate} with sorted fusion")
     assert sorted_rate in download(viewer, "Report").decode()
     assert len(read_scores(io.BytesIO(download(viewer, "Fused scores"))).trials) == 60
-    viewer.click("key.csv").click("frames.csv")
+    viewer.page.get_by_role("button", name="Adapted fusion").click()
+    viewer.page.get_by_role("link", name="The relevance factor").click()
+    shows(viewer, "Your upload holds frame scores")
+    reads(viewer, "sentence", default_scores().name)
+    viewer.page.get_by_role("link", name="Your scores").first.click()
+    viewer.settle().click("key.csv").click("frames.csv")
     reads(viewer, "recommendation", default_scores().name)
 
 

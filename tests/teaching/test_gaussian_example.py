@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.special import ndtri
 
 from fusion_core import InputError, dispersion, fuse_utterances
 from fusion_core.teaching.gaussian_example import mean_fused_score
+from fusion_core.teaching.gaussian_study import GaussianExample, exact_gaps, gaps_at_means
 
 PRIORS = [-2, -1, 0, 0.5, 1, 3]
 
@@ -44,3 +47,13 @@ def test_a_value_does_not_depend_on_the_other_priors_asked_for():
 def test_degenerate_settings_are_refused(options):
     with pytest.raises(InputError):
         dispersion([0], method="sorted", **options)
+
+
+def test_many_means_at_one_prior_agree_with_one_example_at_a_time():
+    means = np.random.default_rng(0).uniform(-3, 3, (6, 2, 2))
+    example = GaussianExample(client_std=0.4, impostor_std=1.7, prior_variance=0.3)
+    together = gaps_at_means(example, means, 0.6)
+    for place, (client, impostor) in enumerate(means):
+        alone = exact_gaps(replace(example, client_means=client, impostor_means=impostor), [0.6])
+        for method, gaps in alone.gap.items():
+            assert together.gap[method][place] == pytest.approx(gaps[0], abs=1e-6)

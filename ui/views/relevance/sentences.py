@@ -32,8 +32,8 @@ _PLANE_SENTENCE = Markup(
     "<b>{adapted:.0%}</b>, global {crowd:.0%}."
 )
 LEVELS = (
-    "Click the curve to set r. The level lines do not follow the slider: those that take an r use "
-    f"{PAPER_SETTINGS.relevance:g}."
+    "Click the curve to set r. The level lines do not follow the slider: any that adapts uses "
+    f"r = {PAPER_SETTINGS.relevance:g}."
 )
 
 

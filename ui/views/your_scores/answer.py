@@ -43,6 +43,7 @@ def groups(threshold: Threshold, comparison: Comparison, *, seed: int) -> None:
             else "Add a column named sex or group to see each group's error rates at the shared threshold."
         )
         return
-    caption = f"{system_label(result.label)}, with one threshold of {score_text(value, result.histogram)} for everyone"
+    label = system_label(result.label)
+    caption = f"{label}, with one threshold of {score_text(value, result.histogram)} for everyone"
     footnote = Markup("<small>{} Choose another system or threshold above, and this follows.</small>")
     readout(groups_html(found, caption) + footnote.format(badge(MEASURED)), key="groups")
