@@ -24,6 +24,7 @@ from fusion_core.models.gmm import train_gmm
 from fusion_core.reporting.wording.ratios import ratio_text
 from fusion_core.reporting.wording.sorted_run import conclusion, idea_rows, results_text, sorting_rows
 from fusion_core.systems.gmm_ubm import GmmUbm
+from fusion_core.systems.supervector_system import train_supervector_system
 from fusion_core.systems.transformation import fit_transformation
 
 RELEASED = Path(__file__).parent / "released_sorted"
@@ -56,37 +57,64 @@ def test_no_shipped_speaker_has_two_roles_at_once(folder):
     assert uses[uses.role == "evaluation"].speaker.nunique() == load_run(folder).protocol.clients >= 48
 
 
-@pytest.mark.slow
-def test_todays_code_gives_a_slice_of_the_shipped_replication(shared, tmp_path, monkeypatch):
-    """One client's trials on cb3, the handset that is never taken for another."""
-    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
-    with Runner(tmp_path) as runner:
+@pytest.fixture(scope="module")
+def replication(shared, tmp_path_factory):
+    """The background's recordings, four clients' enrolments, and their 36 first trials on handset cb3."""
+    with pytest.MonkeyPatch.context() as patch, Runner(tmp_path_factory.mktemp("out")) as runner:
+        patch.setenv("LOKY_MAX_CPU_COUNT", "1")
         corpus = read_corpus(shared / "speech/speechocean762", runner)
         pieces = models.read_background(corpus.with_role("background"), runner, 0)
-        recordings = [[piece.samples for piece in own] for own in pieces]
-        features = [list(map(speech_features, own)) for own in recordings]
-        system, hiss = (
-            GmmUbm(models.train_ubm(features, 0), models.sample(features)),
-            np.random.default_rng(0),
-        )
-        heard = [speech_features(phone_line(each, "cb3", seed=hiss)) for each in models.sample(recordings)]
-        undo = fit_transformation(np.concatenate(heard), system.ubm)
-        user = corpus.with_role("evaluation")[0]
-        enrolment = [speech_features(piece.samples) for piece in cut_speech(user, 0).enrolment]
-        paper = system.enrol(enrolment, train_gmm(np.concatenate(enrolment), 32))
-    wanted = {name: (paper, name) for name in UTTERANCE_METHODS} | {"map": (system.enrol(enrolment), "equal")}
-    scores = pd.read_csv(SHIPPED_RUNS[0] / "scores.csv.gz", dtype={"user": str}).set_index(["user", "probe"])
-    errors = {name: [] for name in wanted}
-    for speaker in (user, *corpus.with_role("impostor")[:4]):
+    users, calls = corpus.with_role("evaluation")[:4], {}
+    for speaker in (*users, *corpus.with_role("impostor")):
         hiss, pair = speaker_generator(speaker, 0), cut_speech(speaker, 0, apart=True).tests[0]
         for handset in ("cb1", "cb2", "cb3"):
-            call = [undo(speech_features(phone_line(piece.samples, handset, seed=hiss))) for piece in pair]
-        for name, (model, method) in wanted.items():
-            prior = {"prior_score": model.prior_score, "prior_variance": model.prior_variance}
-            fused = fuse_utterances(list(map(model.frame_scores, call)), method=method, **prior)
-            errors[name].append(abs(fused.score - scores.loc[(user.id, f"cb3/{speaker.id}/1"), name]))
-    # The codec turns a difference in the last digit into other noise, so machines differ by about 0.1.
-    assert max(map(np.median, errors.values())) < 0.2
+            call = [phone_line(piece.samples, handset, seed=hiss) for piece in pair]
+        calls[f"cb3/{speaker.id}/1"] = call
+    enrolments = {user.id: [piece.samples for piece in cut_speech(user, 0).enrolment] for user in users}
+    scores = pd.read_csv(SHIPPED_RUNS[0] / "scores.csv.gz", dtype={"user": str})
+    trials = scores[scores.user.isin(list(enrolments)) & scores.probe.isin(list(calls))]
+    assert len(trials) == 36
+    return [[piece.samples for piece in own] for own in pieces], enrolments, calls, trials
+
+
+def typical_error(scores, shipped):
+    """In standard deviations of the shipped scores. With their processor and libraries, it is 0.
+
+    Another processor redraws the codec's noise, and another scikit-learn can settle on another UBM. That
+    gives up to 0.04 for P1's scores, 0.10 on MAP models and 0.13 for supervectors. It is a median because the
+    run took one call in 25 for another handset, and the slice identifies none.
+    """
+    return np.median(np.abs(np.subtract(scores, shipped))) / shipped.std()
+
+
+def test_todays_code_gives_a_slice_of_the_papers_scores(replication):
+    background, enrolments, calls, trials = replication
+    features, hiss = [list(map(speech_features, own)) for own in background], np.random.default_rng(0)
+    system = GmmUbm(models.train_ubm(features, 0), models.sample(features))
+    heard = [speech_features(phone_line(each, "cb3", seed=hiss)) for each in models.sample(background)]
+    undo = fit_transformation(np.concatenate(heard), system.ubm)
+    scores = pd.DataFrame(np.nan, trials.index, [*UTTERANCE_METHODS, "map"])
+    for user, probes in trials.groupby("user").probe:
+        speech = list(map(speech_features, enrolments[user]))
+        paper, adapted = system.enrol(speech, train_gmm(np.concatenate(speech), 32)), system.enrol(speech)
+        for row, probe in probes.items():
+            call = [undo(speech_features(samples)) for samples in calls[probe]]
+            for name in scores:
+                model, method = (adapted, "equal") if name == "map" else (paper, name)
+                prior = {"prior_score": model.prior_score, "prior_variance": model.prior_variance}
+                fused = fuse_utterances(list(map(model.frame_scores, call)), method=method, **prior)
+                scores.loc[row, name] = fused.score
+    for name in scores:
+        assert typical_error(scores[name], trials[name]) < (0.15 if name == "map" else 0.06), name
+
+
+def test_todays_code_gives_a_slice_of_the_supervector_scores(replication):
+    background, enrolments, calls, trials = replication
+    system = train_supervector_system(background, seed=0)
+    clients = list(map(system.enrol, enrolments.values()))
+    ladder = system.score(clients, list(map(system.embed, calls.values())))
+    table = pd.DataFrame(list(ladder.values())[-1], list(enrolments), list(calls))
+    assert typical_error([table.loc[row.user, row.probe] for row in trials.itertuples()], trials.best) < 0.25
 
 
 def test_the_manuals_tables_are_the_shipped_ones():
