@@ -36,7 +36,7 @@ def test_copy_link_just_after_a_drag_has_the_new_value(visit):
 
 def test_a_door_just_after_a_drag_has_the_new_value(visit):
     viewer = visit("lesson?step=3&guess=skip")
-    viewer.slider("Prior score").evaluate(DRAG_THEN_CLICK, "[data-testid=stPageLink-NavLink]")
+    viewer.slider("Prior score").evaluate(DRAG_THEN_CLICK, "[data-door]")
     viewer.page.wait_for_url("**/dispersion?*")
     assert viewer.settle().slider("Prior score").input_value() == "2"
 
