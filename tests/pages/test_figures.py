@@ -10,6 +10,7 @@ from markupsafe import Markup
 from fusion_core.shipped import APP_FOLDER
 from ui.figures.picture import Picture, saved_as
 from ui.live.component import to_json
+from ui.views.lesson.deck import DECK
 
 
 @pytest.mark.parametrize(
@@ -40,11 +41,12 @@ def test_a_picture_at_a_value_has_its_still_traces_and_then_its_moving_ones():
     ("page", "link"),
     [
         *((page, {}) for page in ("home", "dispersion", "relevance", "subsystems")),
-        *(("lesson", {"step": step, "guess": "skip"}) for step in "1367"),
+        *(("lesson", {"step": step, "guess": "skip"}) for step in DECK.named if step not in ("2", "9")),
     ],
 )
 def test_no_saved_trace_gives_places_on_the_plot_for_data(shown, page, link):
-    figures = [json.loads(json.loads(each)["json"]).get("figure") for each in shown(page, link)]
+    sent = [json.loads(json.loads(each)["json"]) for each in shown(page, link)]
+    figures = [part.get("figure") for each in sent for part in (each, *each.get("parts", {}).values())]
     assert any(figures)
     for figure in filter(None, figures):
         for trace in figure["data"]:

@@ -38,7 +38,8 @@ def test_a_door_just_after_a_drag_has_the_new_value(visit):
     viewer = visit("lesson?step=3&guess=skip")
     viewer.slider("Prior score").evaluate(DRAG_THEN_CLICK, "[data-door]")
     viewer.page.wait_for_url("**/dispersion?*")
-    assert viewer.settle().slider("Prior score").input_value() == "2"
+    # A step's slider counts its positions, which start at −4 and lie 0.1 apart.
+    assert viewer.settle().slider("Prior score").input_value() == "-3.8"
 
 
 @pytest.mark.parametrize("condition", ["other_chapter", "strict_samples"])

@@ -15,7 +15,7 @@ from ui.scores.source import default_scores, kinds_of_call
 from ui.text import MEASURED, PAPER, badge, percent, system_label
 
 _MATHS = [
-    r"s = \sum_i \left( \log p(x_i \mid \text{client}) - \log p(x_i \mid \text{impostor}) \right)",
+    r"s = \sum_i ( \log p(x_i \mid \text{client}) - \log p(x_i \mid \text{impostor}) )",
     Markup("The paper's equation 1: a sum over the ticked systems, with a bell curve for each class."),
 ]
 
