@@ -24,6 +24,7 @@ from fusion_core.audio.samples import RATE, wav_bytes
 from fusion_core.examples import ENROLMENT, SAME_VOICE
 
 VIEWERS = 30
+_RUNS_AGAIN = ForwardMsg.FINISHED_EARLY_FOR_RERUN
 PAUSE_SECONDS = 5
 LINKS = (
     "dispersion",
@@ -47,7 +48,7 @@ class Record:
 
 
 async def rerun(socket: ClientConnection, request: BackMsg, record: Record) -> dict[str, Any]:
-    """Run the page once, and return its sliders by their widget ids."""
+    """Run the page once, and return its sliders or its step, by their widget ids."""
     await socket.send(request.SerializeToString())
     sliders = {}
     while True:
@@ -57,12 +58,20 @@ async def rerun(socket: ClientConnection, request: BackMsg, record: Record) -> d
             record.errors.append(element.exception.message)
         elif element.HasField("bidi_component"):
             data = element.bidi_component.json
-            if '"slider' in data[:40]:
+            if '"slider' in data[:40] or '"deck' in data[:40]:
                 sliders[element.bidi_component.id] = json.loads(json.loads(data)["json"])
         elif message.HasField("page_info_changed"):
             request.rerun_script.query_string = message.page_info_changed.query_string
-        elif message.HasField("script_finished"):
+        elif message.HasField("script_finished") and message.script_finished != _RUNS_AGAIN:
             return sliders
+
+
+def random_move(content: dict[str, Any], rng: random.Random) -> dict[str, Any]:
+    """What a page's slider reports, or a step, which sends its whole link."""
+    if content["kind"] == "slider":
+        return {"value": rng.choice(content["positions"]), "dragging": False}
+    slider = content["slider"]
+    return {"link": content["link"] | {slider["key"]: [rng.choice(slider["values"])]}}
 
 
 async def student(server: Server, number: int, seconds: float, record: Record) -> None:
@@ -79,14 +88,14 @@ async def student(server: Server, number: int, seconds: float, record: Record) -
             waited = record.waits[-1] if record.waits else 0
             await asyncio.sleep(max(0, rng.uniform(0.8, 1.2) * PAUSE_SECONDS - waited))
             widget, slider = rng.choice(list(sliders.items()))
-            move = {"value": rng.choice(slider["positions"]), "dragging": False, "ticket": ticket}
+            move = {**random_move(slider, rng), "ticket": ticket}
             state.widget_states.Clear()
             state.widget_states.widgets.add(id=widget, json_value=json.dumps({"event": move}))
             start = time.perf_counter()
             sliders = await rerun(socket, request, record)
             record.waits.append(time.perf_counter() - start)
             if sliders[widget]["ticket"] != ticket:
-                record.errors.append(f"{slider['label']} did not take its new value")
+                record.errors.append(f"{slider['name']} did not take its new value")
 
 
 def upload_long_recording(server: Server, record: Record) -> float:
@@ -129,4 +138,4 @@ async def run_class(server: Server, seconds: float) -> None:
 
 if __name__ == "__main__":
     with serving() as started:
-        asyncio.run(run_class(started, min(float(sys.argv[1]), 1800) if sys.argv[1:] else 300))
+        asyncio.run(run_class(started, min(float(sys.argv[1]), 1800) if sys.argv[1:] else 60))

@@ -110,9 +110,9 @@ class Viewer:
         self.page.goto(f"{self.url}/{link}")
         return self.settle()
 
-    def settle(self) -> Self:
+    def settle(self, quiet_ms: int = 400) -> Self:
         """Wait until Python has answered and the charts are drawn."""
-        self.page.wait_for_function(_QUIET_FOR, arg=400)
+        self.page.wait_for_function(_QUIET_FOR, arg=quiet_ms)
         return self
 
     def slider(self, label: str) -> "Locator":

@@ -22,11 +22,12 @@ MAIN_SLIDERS = {
     "your_scores": "Threshold",
 }
 OTHER_SLIDERS = [
+    ("dispersion", "Client mean, utterance 1"),
+    ("dispersion?view=gap", "Client mean, utterance 1"),
     ("dispersion", "Spread of frame scores"),
-    ("dispersion", "Prior variance"),
     ("relevance?data=simulated", "How much users differ"),
 ]
-DRAG_SECONDS = 3
+DRAG_SECONDS = 2
 
 # At every frame, notes the charts whose drawn traces differ from the frame before.
 _WATCH = """() => {
@@ -64,7 +65,9 @@ _DRAG = """(range, seconds) => new Promise((done) => {
 
 def updates_per_second(viewer: Viewer, label: str) -> tuple[float, int]:
     """Distinct pictures a second in a drag, as the median over the charts that move; and their number."""
-    viewer.page.evaluate(_WATCH)
+    if not viewer.slider(label).is_visible():
+        viewer.page.locator("details", has_text=label).locator("summary").click()
+    viewer.settle().page.evaluate(_WATCH)
     counts = [count for count in viewer.slider(label).evaluate(_DRAG, DRAG_SECONDS) if count]
     viewer.settle()
     return statistics.median_low(counts) / DRAG_SECONDS, len(counts)
@@ -73,10 +76,10 @@ def updates_per_second(viewer: Viewer, label: str) -> tuple[float, int]:
 def repaint_seconds(page: Page, slider: Locator) -> float:
     """The median time from a key press on a slider until the last chart that it moves has been redrawn."""
     delays = []
-    for key in ["ArrowRight", "ArrowLeft"] * 5:
+    for key in ["ArrowRight", "ArrowLeft"] * 2:
         page.evaluate(_WATCH)
         slider.press(key)
-        page.wait_for_timeout(900)
+        page.wait_for_timeout(600)
         delays.append(
             page.evaluate("Math.max(...watch.changes.map((times) => times[0] ?? 0)) - watch.pressed")
         )
@@ -109,7 +112,7 @@ def cold_start_seconds(browser: Browser, *, stock: bool) -> float:
 
 def main() -> None:
     with chromium() as browser:
-        starts = [[cold_start_seconds(browser, stock=stock) for stock in (False, True)] for _ in range(5)]
+        starts = [[cold_start_seconds(browser, stock=stock) for stock in (False, True)] for _ in range(3)]
         ours, peer = map(statistics.median, zip(*starts, strict=True))
         compare("Cold start to the first chart", ours=ours, peer=peer, peer_name="stock page")
 
@@ -119,9 +122,9 @@ def main() -> None:
                 rate, charts = updates_per_second(viewer, label)
                 print(f"{link}, dragging {label!r}: {rate:.0f} updates/s, {charts} charts moving")
                 if MAIN_SLIDERS.get(link) == label:
-                    ours = repaint_seconds(viewer.open(link).page, viewer.slider(label))
+                    ours = repaint_seconds(viewer.page, viewer.slider(label))
                     viewer.page.goto(f"{stock.url}/?charts={charts}")
-                    viewer.page.wait_for_timeout(3000)
+                    viewer.page.wait_for_timeout(1500)
                     peer = repaint_seconds(viewer.page, viewer.page.get_by_role("slider"))
                     compare("  change to repaint", ours=ours, peer=peer, peer_name="stock page")
                 viewer.close()

@@ -47,7 +47,7 @@ def mount(
 def acknowledge(seconds: float) -> None:
     """Tell the sliders that this run's charts have been sent, and how long it took, which sets their pace."""
     ticket = max(settings.store().tickets.values(), default=0)
-    mount("acknowledge", "run", {"ticket": ticket, "milliseconds": round(1000 * seconds)})
+    mount("acknowledge", "run", {"ticket": ticket, "milliseconds": 1000 * seconds})
 
 
 def to_json(content: object) -> bytes:

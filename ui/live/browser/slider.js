@@ -50,10 +50,10 @@ async function deferClick(event) {
 }
 document.addEventListener("click", deferClick, { capture: true });
 
-export function acknowledge() {
+export function acknowledge(root) {
   return {
     update({ ticket, milliseconds }) {
-      runMs = milliseconds;
+      root.dataset.run = runMs = milliseconds;
       inFlight = inFlight.filter((value) => value.ticket > ticket);
       sendNext();
     },
