@@ -8,7 +8,7 @@ from ui import navigation
 from ui.live.slider import slider, steps
 from ui.views.dispersion import charts
 from ui.views.dispersion.means import mean_sliders, means_of, variants
-from ui.views.dispersion.sentences import gap_sentence, kind_of_prior
+from ui.views.dispersion.sentences import gap_sentence
 from ui.widgets import controls, equations, layout, settings
 
 navigation.guard()
@@ -54,7 +54,8 @@ with screen.picture:
             "impostors', for endless speech. The upright lines are the two classes' plain averages."
         )
     elif view == "errors":
-        kind_of_prior()
+        kinds = {"shared": "Shared", "personal": "Personal"}
+        controls.choice("One prior for all users, or one each", kinds, key="priors")
         charts.eer_chart(example, prior, personal=personal, height=layout.HEIGHT - 70)
         st.caption(
             "**A wider gap is not a lower error rate:** sorting also stretches each class. It pays when the "

@@ -62,7 +62,7 @@ data = calls_name(calls)
 with result:
     readout(at, key="sentence", sweep=let_in)
 with screen.picture:
-    rows = {WAYS[way].label: counts for way, counts in locked_out.items()}
+    rows = {WAYS[way]: counts for way, counts in locked_out.items()}
     chart(lockouts_picture(rows, let_in=let_in.values), key="lockouts", height=layout.HEIGHT, sweep=let_in)
     st.caption(
         f"Real voices of {users} people, over simulated phone lines. Each of seven systems scores the same "

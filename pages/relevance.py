@@ -69,7 +69,7 @@ with screen.picture:
     try:
         scores = scores.under(CONDITIONS[condition])
         extras = OTHER_METHODS if view == "methods" else ()
-        relevance, result = sweeps.swept_in_time(scores, relevance, systems, [sweeps.RIVAL], extras, protocol)
+        relevance, result = sweeps.swept_in_time(scores, relevance, systems, extras, protocol)
     except InputError as error:
         st.error(plain(str(error)))
 

@@ -61,3 +61,25 @@ def test_the_diagrams_lead_to_the_pages_and_settings_wait_for_the_viewers_return
     assert viewer.slider("Prior score").input_value() == "0"
     viewer.page.get_by_role("link", name="Fusion Lab").click()
     assert viewer.settle().slider("Impostors let in, of 100").input_value() == "2"
+
+
+@pytest.mark.parametrize("page", ["home", "dispersion", "handsets", "relevance", "subsystems", "your_scores"])
+def test_the_first_screen_has_a_question_and_at_most_two_whole_charts(visit, page):
+    viewer = visit(page)
+    assert viewer.page.get_by_role("heading", level=1).inner_text().strip().endswith("?")
+    boxes = [plot.bounding_box() for plot in viewer.page.locator(".live-chart .plot").all()]
+    bottoms = [box["y"] + box["height"] for box in boxes if box["y"] < 768]
+    assert 1 <= len(bottoms) <= 2
+    assert max(bottoms) < 768
+    for door in viewer.page.get_by_role("link", name="your own voice").all():
+        assert door.get_attribute("href").endswith("verify?case=yours")
+
+
+def test_on_a_phone_the_menu_closes_after_a_choice_and_equations_wrap(visit):
+    viewer = visit("", size=(390, 844))
+    viewer.page.get_by_test_id("stExpandSidebarButton").click()
+    viewer.page.get_by_role("link", name="The relevance factor", exact=True).click()
+    viewer.page.locator("[data-testid=stSidebar][data-collapsed=true]").wait_for(state="attached")
+    equations = viewer.settle().click("Show the maths").page.locator(".katex-display")
+    equations.first.wait_for()
+    assert max(equations.evaluate_all("(all) => all.map((each) => each.scrollWidth - each.clientWidth)")) <= 2

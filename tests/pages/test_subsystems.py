@@ -37,7 +37,7 @@ def click_point(viewer, chart, x, y):
 def test_it_opens_on_the_clip_and_veils_a_level_that_is_not_fused(visit):
     viewer = visit("subsystems")
     rate = ROWS["individual", "WORD_NGM"]["eer"]["global"]
-    assert f"Words (n-gram): {rate:.1%}" in viewer.plot("levels").text_content()
+    assert f"n-gram {rate:.1%}" in viewer.plot("levels").text_content()
     assert viewer.plot("levels").evaluate("plot => plot.layout.shapes") == []
     viewer.click("Words (n-gram)")
     assert viewer.plot("levels").evaluate("plot => plot.layout.shapes.map((shape) => shape.y0)") == [0]

@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from fusion_core.arrays import Floats, Integers
 from fusion_core.reporting.figures.base import (
+    BACKGROUND,
     CLIENT,
     Look,
     Trace,
@@ -18,7 +20,7 @@ from ui.text import MEASURED
 
 CROWD = 100
 _PEOPLE = np.arange(CROWD)
-_SERVED = Look("Let in", "rgba(128,136,150,0.28)")
+_SERVED = Look("Let in", "rgba(128,136,150,0.32)")
 _LOCKED_OUT = Look("Locked out", CLIENT.colour)
 
 
@@ -27,7 +29,7 @@ def lockouts_picture(locked_out: Mapping[str, Sequence[int]], *, let_in: Sequenc
     across, down = _PEOPLE // 2, 0.24 * (_PEOPLE % 2)
     rows = np.arange(len(locked_out))
     left, right = across[0] - 0.5, across[-1] + 0.5
-    still = [points(across, row + down, _SERVED, size=11, hoverinfo="skip") for row in rows]
+    still = [_people(across, row + down, _SERVED) for row in rows]
     still.append(
         words(
             [left] * len(rows), rows - 0.28, list(locked_out), position="middle right", textfont={"size": 15}
@@ -36,11 +38,8 @@ def lockouts_picture(locked_out: Mapping[str, Sequence[int]], *, let_in: Sequenc
 
     def moving(index: int) -> list[Trace]:
         counts = [each[index] for each in locked_out.values()]
-        dots = [
-            points(across[:count], row + down[:count], _LOCKED_OUT, size=11, hoverinfo="skip")
-            for row, count in enumerate(counts)
-        ]
-        texts = [f"{count} locked out" for count in counts]
+        dots = [_people(across[:count], row + down[:count], _LOCKED_OUT) for row, count in enumerate(counts)]
+        texts = [str(count) for count in counts]
         numbers = words([right] * len(rows), rows - 0.28, texts, position="middle left", name="Of every 100")
         saved = {
             "Way": locked_out,
@@ -49,7 +48,7 @@ def lockouts_picture(locked_out: Mapping[str, Sequence[int]], *, let_in: Sequenc
         }
         return [
             *dots,
-            numbers | {"hoverinfo": "none", "textfont": {"size": 15, "weight": 600}, **saved_as(saved)},
+            numbers | {"hoverinfo": "none", "textfont": {"size": 19, "weight": 600}, **saved_as(saved)},
         ]
 
     plot = figure(
@@ -60,3 +59,10 @@ def lockouts_picture(locked_out: Mapping[str, Sequence[int]], *, let_in: Sequenc
         margin={"l": 0, "r": 0, "b": 4},
     )
     return Picture(plot, f"Of every {CROWD} true customers, how many are locked out?", MEASURED, moving)
+
+
+def _people(across: Integers, down: Floats, look: Look) -> Trace:
+    """Outlined, so that they can be told apart on a phone, where they overlap."""
+    trace = points(across, down, look, size=13, hoverinfo="skip")
+    trace["marker"]["line"] = {"color": BACKGROUND, "width": 1}
+    return trace

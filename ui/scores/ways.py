@@ -1,35 +1,24 @@
-"""The contest that home, the tour and the lesson tell, and the plain name of each way in it."""
+"""The contest that the home page shows, and the plain name of each way in it."""
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
-from fusion_core.reporting.figures.base import LOOKS, OTHER_COLOURS, Look
-from fusion_core.reporting.figures.det import method_look
 from fusion_core.shipped import DATA_FOLDER
 from fusion_core.teaching.contest import SINGLE, SINGLE_ADAPTED, Contest
 from ui.figures.ways import CROWD
 from ui.results import is_shipped
-from ui.scores.score_set import ScoreSet
 from ui.scores.source import default_scores, run_folder
 
 LET_IN = tuple(map(float, range(1, 21)))
 LOCKOUTS_FILE = DATA_FOLDER / "multilevel" / "lockouts.json"
 WAYS = {
-    SINGLE: Look("The best single system", OTHER_COLOURS[0]),
-    "global": replace(LOOKS["global"], label="Global fusion: seven systems, one rule for everyone"),
-    SINGLE_ADAPTED: Look("The best single system, adapted to each customer", OTHER_COLOURS[4]),
-    "adapted": replace(LOOKS["adapted"], label="Adapted fusion: the paper's method"),
-    "auto": replace(method_look("auto"), label="Auto fusion: our own method"),
+    SINGLE: "The best single system",
+    "global": "Global fusion: one rule for everyone",
+    SINGLE_ADAPTED: "The best single system, adapted",
+    "adapted": "Adapted fusion: the paper's method",
+    "auto": "Auto fusion: our own method",
 }
-
-
-def contest_on(scores: ScoreSet) -> Contest:
-    """For a run of the multilevel experiment, which always has development trials."""
-    development = scores.development
-    assert development is not None
-    return scores.cached("contest", lambda: Contest(scores.trials, development))
 
 
 class Lockouts(NamedTuple):
@@ -47,5 +36,8 @@ def lockouts(calls: str, let_in: Sequence[float]) -> Lockouts:
 
 
 def measured_lockouts(calls: str, let_in: Sequence[float]) -> Lockouts:
-    contest = contest_on(default_scores(calls))
+    scores = default_scores(calls)
+    development = scores.development
+    assert development is not None
+    contest = scores.cached("contest", lambda: Contest(scores.trials, development))
     return Lockouts(contest.users, {way: contest.locked_out(way, let_in=let_in, among=CROWD) for way in WAYS})

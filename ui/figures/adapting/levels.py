@@ -75,7 +75,7 @@ def levels_picture(
             for level, (bottom, top) in _LANES.items()
             if level not in fused
         ],
-        "legend": {"x": 1, "xanchor": "right", "y": _LANES[3][1]},
+        "showlegend": False,
         "margin": {"t": 24},
     }
     title = "One clip, heard four ways, and each system's equal error rate alone"

@@ -2,6 +2,7 @@
 import { acknowledge, slider } from "./slider.js";
 import { chart } from "./chart.js";
 import { deck } from "./deck/deck.js";
+import "./menu.js";
 import { diagram, keys, link, readout } from "./small.js";
 
 const KINDS = { acknowledge, chart, deck, diagram, keys, link, readout, slider };

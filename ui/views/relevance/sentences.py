@@ -52,11 +52,11 @@ def eer_sentence(result: RelevanceSweep, relevance: Sweep, *, data: str, source:
     readout(sentence, key="sentence", sweep=relevance)
 
 
-def eer_tiles(result: RelevanceSweep, relevance: Sweep, *, note: str = "") -> None:
+def eer_tiles(result: RelevanceSweep, relevance: Sweep) -> None:
     def row(index: int) -> Markup:
         places = {"local": 0, "adapted": index, "global": -1}
         return tiles(
-            Tile(LOOKS[name].label, percent(result.eers[at]), note, LOOKS[name].colour)
+            Tile(LOOKS[name].label, percent(result.eers[at]), colour=LOOKS[name].colour)
             for name, at in places.items()
         )
 

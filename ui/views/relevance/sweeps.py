@@ -48,12 +48,12 @@ def eer_chart(
     chart(picture, key="eer", height=height, sweep=relevance, on_click=on_click)
 
 
-def difference_slider(default: float = DIFFERENCE) -> float:
+def difference_slider() -> float:
     return slider(
         "How much users differ",
         key="difference",
         positions=steps(0, 0.9, 0.02),
-        default=default,
+        default=DIFFERENCE,
         ends=("All alike", "Each their own"),
     )
 
@@ -95,20 +95,15 @@ def swept(
 
 
 def swept_in_time(
-    scores: ScoreSet,
-    relevance: Sweep,
-    systems: Sequence[str],
-    methods: Sequence[str],
-    extras: Sequence[str],
-    settings: Settings,
+    scores: ScoreSet, relevance: Sweep, systems: Sequence[str], extras: Sequence[str], settings: Settings
 ) -> tuple[Sweep, RelevanceSweep]:
-    """A sweep, and the slider's values that it holds.
+    """The slider's values, and the sweep over them with `RIVAL` and the `extras` methods.
 
     A control that changes the scores is answered with a few values of r, the current one among them, and
-    without the `extras` methods. The rest follows in a run of its own.
+    without the `extras`. The rest follows in a run of its own.
     """
     sweep = partial(swept, scores, systems=systems, settings=settings)
-    everything = (*methods, *extras)
+    everything = (RIVAL, *extras)
     is_quick = scores.holds(_key(relevance, systems, everything, settings))
     is_quick |= scores.trials.scores.size <= _FEW_SCORES and not extras
     if is_quick or not page_settings.store().changed:
@@ -116,7 +111,7 @@ def swept_in_time(
     if not relevance.resting:
         later(partial(sweep, relevance, methods=everything), redraw=True)
         relevance = relevance.thinned(_STRIDE)
-    return relevance, sweep(relevance, methods=methods)
+    return relevance, sweep(relevance, methods=[RIVAL])
 
 
 def _key(relevance: Sweep, systems: Sequence[str], methods: Collection[str], settings: Settings) -> Hashable:

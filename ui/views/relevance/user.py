@@ -25,7 +25,7 @@ _MAX_LISTED_USERS = 500
 _DRAWS = 1_000_000
 
 
-def redraw_button(default: int = 0) -> int:
+def _redraw_button(default: int) -> int:
     """A button that draws other personal samples. Returns the number of the draw, which the link keeps."""
     draw = int(settings.number("draw", default=default, low=0, high=_DRAWS))
     st.button(
@@ -63,11 +63,11 @@ def user_section(
     return plane
 
 
-def best_pair(scores: ScoreSet, result: RelevanceSweep) -> list[str]:
+def _best_pair(scores: ScoreSet, result: RelevanceSweep) -> list[str]:
     return sorted(scores.trials.systems, key=lambda name: result.system_eers.get(name, 1))[:2]
 
 
-def typical_user(scores: ScoreSet, pair: Sequence[str], protocol: Settings) -> tuple[str, int]:
+def _typical_user(scores: ScoreSet, pair: Sequence[str], protocol: Settings) -> tuple[str, int]:
     """A user and a draw by `Planes.typical`.
 
     They are chosen for the paper's numbers of samples, so that one person stays while those sliders move.
@@ -84,9 +84,9 @@ def typical_user(scores: ScoreSet, pair: Sequence[str], protocol: Settings) -> t
 
 def prepare(scores: ScoreSet) -> None:
     """Compute what the page first shows of these scores, and of them when starved."""
-    pair = best_pair(scores, swept(scores, Sweep("", RELEVANCES, 0), methods=[RIVAL]))
+    pair = _best_pair(scores, swept(scores, Sweep("", RELEVANCES, 0), methods=[RIVAL]))
     for protocol in (PAPER_SETTINGS, Settings(client_samples=STARVED, impostor_samples=STARVED)):
-        typical_user(scores, pair, protocol)
+        _typical_user(scores, pair, protocol)
 
 
 def _chosen_plane(scores: ScoreSet, result: RelevanceSweep, protocol: Settings) -> tuple[UserPlane, bool]:
@@ -94,7 +94,7 @@ def _chosen_plane(scores: ScoreSet, result: RelevanceSweep, protocol: Settings) 
     names = {name: system_label(name) for name in scores.trials.systems}
     if len(names) < 2:
         raise InputError("One user's plane needs two systems, and these scores have one.")
-    first, second = best_pair(scores, result)
+    first, second = _best_pair(scores, result)
     button, menus = st.container(width="content"), st.popover("Another user")
     with menus:
         top = st.container()
@@ -104,11 +104,11 @@ def _chosen_plane(scores: ScoreSet, result: RelevanceSweep, protocol: Settings) 
             default = first if across == second else second
             first, second = across, controls.choice("Up", others, key="up", default=default, style="menu")
     everyone = planes(scores, (first, second), settings=protocol)
-    typical, usual_draw = typical_user(scores, (first, second), protocol)
+    typical, usual_draw = _typical_user(scores, (first, second), protocol)
     wanted = (typical, settings.text("user"))
     listed = [user for at, user in enumerate(everyone.users) if at < _MAX_LISTED_USERS or user in wanted]
     with top:
         user = controls.choice("User", listed, key="user", default=typical, style="menu")
     with button:
-        draw = redraw_button(usual_draw if user == typical else 0)
+        draw = _redraw_button(usual_draw if user == typical else 0)
     return everyone.plane(user, draw=draw), user == typical

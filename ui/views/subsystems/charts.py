@@ -1,28 +1,20 @@
-"""The charts of a study, and the ticks that they follow."""
+"""The charts of a study, which follow the ticked systems."""
 
 from collections.abc import Sequence
 
 from fusion_core.evaluation.analyses.level_tables import paper_tables
-from fusion_core.evaluation.subsets import FUSIONS
 from ui.figures.adapting.level_tables import row_label, tables_picture
 from ui.figures.adapting.subsystems import bars_picture, det_picture
 from ui.live.chart import chart
 from ui.views.subsystems.study import Study
-from ui.widgets import controls, settings
+from ui.widgets import settings
 
 _BAR_HEIGHT, _ROW_HEIGHT, _MARGINS = 15, 18, 50
 
 
-def system_ticks(study: Study) -> tuple[str, ...]:
-    """The systems to fuse. It may be none."""
-    return tuple(controls.ticks("Systems fused", study.shares.trials.systems, key="systems"))
-
-
-def bars_chart(
-    study: Study, systems: Sequence[str], *, methods: Sequence[str] = FUSIONS, height: int
-) -> None:
+def bars_chart(study: Study, systems: Sequence[str], *, height: int) -> None:
     eers = study.fused_eers(systems)
-    fused = {method: eers.get(method) for method in methods if method in study.shares.shares}
+    fused = {method: eers.get(method) for method in study.shares.shares}
     needed = _BAR_HEIGHT * (len(study.system_eers) + len(fused)) + _MARGINS
     chart(bars_picture(study.system_eers, fused, ticked=systems), key="bars", height=max(height, needed))
 

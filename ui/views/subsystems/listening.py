@@ -23,11 +23,11 @@ def listening_section(study: Study, systems: Sequence[str]) -> None:
     example = _example()
     notes = {
         level: [
-            f"{system_label(name)}: {percent(study.system_eers[name], 1)}"
+            f"{system_label(name).removeprefix(title).strip(' ()')} {percent(study.system_eers[name], 1)}"
             for name, entry in SUBSYSTEMS.items()
             if entry.level == level and name in study.system_eers
         ]
-        for level in LEVELS
+        for level, title in LEVELS.items()
     }
     fused = {SUBSYSTEMS[name].level for name in systems if name in SUBSYSTEMS}
     chart(levels_picture(example, notes, fused=fused), key="levels", height=layout.HEIGHT - 20)
@@ -35,7 +35,8 @@ def listening_section(study: Study, systems: Sequence[str]) -> None:
     sound.audio(_FOLDER / "example.mp3", format="audio/mpeg")
     words.caption(
         f"A synthetic voice says “{example['sentence']}” through the simulated handset {example['handset']} "
-        "and GSM. The phones and words are the recognisers' own, mistakes and all."
+        "and GSM. The phones and words are the recognisers' own, mistakes and all. Prosody shows pitch in "
+        "colour, and loudness in grey."
     )
     with st.expander("What each system listens to"):
         st.markdown(

@@ -112,8 +112,8 @@ def zoo_sentence(zoo: Zoo) -> None:
     readout(sentence + tiles(animals), key="zoo-sentence")
 
 
-def equations(study: Study, systems: Sequence[str], method: str | None = None) -> None:
-    """P2 eq. 1 as a sum over the ticked systems, with each one's mean share under one of `FUSIONS`."""
+def equations(study: Study, systems: Sequence[str]) -> None:
+    """P2 eq. 1 as a sum over the ticked systems, with each one's mean share under the fullest fusion."""
     st.latex(
         r"s_T = \log p(\mathbf{x}_T \mid \omega_1) - \log p(\mathbf{x}_T \mid \omega_0) = \sum_k \log"
         r"\frac{N(x_k \mid \mu_{1,k}, \sigma^2_{1,k})}{N(x_k \mid \mu_{0,k}, \sigma^2_{0,k})}"
@@ -122,7 +122,7 @@ def equations(study: Study, systems: Sequence[str], method: str | None = None) -
     if not systems:
         return
     shares = study.shares
-    method = method or study.fullest_fusion
+    method = study.fullest_fusion
     lines = ["| Term | Mean for clients | Mean for impostors |", "|---|--:|--:|"]
     for label, some in (*((plain(system_label(name)), [name]) for name in systems), ("**Sum**", systems)):
         scores = shares.by_class(shares.scores(method, some))
