@@ -77,7 +77,7 @@ def bells_picture(plane: UserPlane, relevances: Sequence[float]) -> Picture:
     plot = figure(
         traces,
         x=axis("Score", (low, high), showgrid=False),
-        y=axis("", (-0.21 * top, 1.12 * top), visible=False),
+        y=axis("Density", (-0.21 * top, 1.12 * top), visible=False),
         margin={"l": 8},
     )
     return Picture(plot, "How likely each score is", MEASURED, moving if relevances else None)

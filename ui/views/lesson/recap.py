@@ -9,9 +9,12 @@ from fusion_core.evaluation.analyses.sorted_run import BEST, MAP, PER_SPEAKER, S
 from fusion_core.experiments.multilevel_results import ratios_to_best_system, read_summary
 from fusion_core.metrics.intervals import GAIN, LOSS, WITHIN_NOISE, Interval, outcome
 from fusion_core.reporting.templating import render
+from fusion_core.reporting.wording.ratios import RatioRow
 from fusion_core.settings import PAPER_SETTINGS
 from ui.deck.step import Door, Scene, Step, Text, View
 from ui.evidence import speech_of
+from ui.figures.picture import Picture
+from ui.figures.ratios import ratios_picture
 from ui.glossary import explained
 from ui.scores.source import calls_folder, kinds_of_call
 from ui.text import MEASURED, badge, change
@@ -88,6 +91,14 @@ def _grouped(results: dict[str, Interval]) -> dict[str, dict[str, str]]:
     }
 
 
+def _slide() -> Picture:
+    groups = {
+        "Sorted fusion, against averaging": sorting_results(),
+        "Adapted fusion, against the best system": fusing_results("adapted"),
+    }
+    return ratios_picture([RatioRow(group, *row) for group, rows in groups.items() for row in rows.items()])
+
+
 def _scene(_: View) -> Scene:
     adapted, alone = fusing_results("adapted"), fusing_results("best_adapted")
     paid = [condition for condition, ratio in adapted.items() if outcome(ratio) == GAIN]
@@ -106,7 +117,7 @@ def _scene(_: View) -> Scene:
         Door("subsystems", "Adapting, with intervals", {"view": "pays"}),
         Door("your_scores", "Test your own scores"),
     ]
-    return Scene([Text("recap", recap)], actions=doors)
+    return Scene([Text("recap", recap, slide=_slide)], actions=doors)
 
 
 STEP = Step(name="9", title="Recap: what to use, and when", words="", scene=_scene, layout="above")
