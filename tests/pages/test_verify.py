@@ -14,6 +14,7 @@ from fusion_core.examples import DIFFERENT_VOICE, ENROLMENT, SAME_VOICE
 from ui.text import signed
 from ui.views.verify.examples import example_verdict
 
+OTHERS = "Add other people's recordings"
 ROLES = ("enrolment", "test", "other")
 _CLICK_AGAIN_WHEN_REDRAWN = """([x, y]) => new Promise((done) => {
   const click = () => document.elementFromPoint(x, y).closest("button")?.click();
@@ -44,6 +45,12 @@ def wav(name, samples):
     file = io.BytesIO()
     soundfile.write(file, samples, RATE, format="WAV")
     return {"name": name, "mimeType": "audio/wav", "buffer": file.getvalue()}
+
+
+def box(viewer, role):
+    return viewer.page.get_by_test_id("stColumn").filter(
+        has=viewer.page.locator(f".st-key-voice_inputs_{role}")
+    )
 
 
 def removers(viewer):
@@ -93,7 +100,35 @@ def test_two_uploads_give_a_verdict_and_a_bad_file_loses_nothing(visit):
     assert "cut into two equal parts" in viewer.readout("verdict")
     assert "enrolment-1" not in visit("verify?case=yours").text()
     assert "enrolment-1" in viewer.click("Same voice").click("Your own").text()
-    assert "enrolment-1" not in viewer.click("Forget my recordings").text()
+    assert "enrolment-1" not in viewer.click("Forget everything").text()
+
+
+def test_a_pair_shows_sorted_and_unsorted_fusion_on_the_first_screen(visit):
+    viewer = visit("verify?case=yours")
+    assert viewer.page.get_by_role("button", name="Record:").locator("visible=true").count() == 2
+    assert "waiting for the first recording and the second" in viewer.readout("verdict")
+    assert "Example: " in viewer.text()
+    upload(upload(viewer, "enrolment", paths(ENROLMENT[:1])), "test", paths(DIFFERENT_VOICE[:1]))
+    scores = verify(enrol(ENROLMENT[0].path), DIFFERENT_VOICE[0].path).scores
+    assert shown_scores(viewer) == pytest.approx(list(scores.values()), abs=2e-3)
+    assert "Example: " not in viewer.text()
+    places = [plot.bounding_box() for plot in viewer.page.locator(".live-chart .plot").all()]
+    assert [place["y"] + place["height"] < 768 for place in places if place["y"] < 768] == [True, True]
+
+
+def test_each_fault_is_beside_its_box_without_waiting_for_the_other(visit):
+    word = read_recording(ENROLMENT[0].path)[: RATE // 2]
+    viewer = upload(visit("verify?case=yours"), "enrolment", [wav("word.wav", word)])
+    fault = box(viewer, "enrolment").get_by_text("The enrolment is too short")
+    assert fault.bounding_box()["y"] < 400
+    upload(viewer, "test", paths(SAME_VOICE[:1]))
+    assert "waiting for the first recording." in viewer.readout("verdict")
+    upload(viewer, "enrolment", paths(ENROLMENT[1:]))
+    assert not fault.count()
+    card = viewer.readout("verdict")
+    upload(viewer.click(OTHERS), "other", paths(ENROLMENT[1:2]))
+    assert "is part of the enrolment" in viewer.page.get_by_test_id("stExpander").first.inner_text()
+    assert viewer.readout("verdict") == card and "waiting" not in card
 
 
 def test_the_saved_weights_are_each_utterances_own(visit):
@@ -122,7 +157,7 @@ def test_a_second_caller_is_judged_alone_and_never_matches_with_the_first(visit)
 
 @pytest.mark.parametrize("other_box", ["enrolment", "test"])
 def test_a_slow_upload_survives_other_files_and_their_removal(visit, other_box):
-    viewer = upload(visit("verify?case=yours"), "other", paths(DIFFERENT_VOICE[:1]))
+    viewer = upload(visit("verify?case=yours").click(OTHERS), "other", paths(DIFFERENT_VOICE[:1]))
     held = []
     # The connection stalls on one upload, until the test lets it go on.
     viewer.page.route("**/upload_file/**", lambda route: held.append(route), times=1)
@@ -141,18 +176,20 @@ def test_a_slow_upload_survives_other_files_and_their_removal(visit, other_box):
     assert removers(viewer.settle()).count() == 2
 
 
-def test_a_recording_in_progress_survives_a_removal(visit):
-    viewer = upload(visit("verify?case=yours", permissions=["microphone"]), "enrolment", paths(ENROLMENT[:2]))
-    for number in (1, 2):
-        viewer.page.get_by_role("button", name="Record", exact=True).first.click()
-        viewer.page.get_by_role("button", name="Stop recording").wait_for()
-        removers(viewer).filter(has_text=f"enrolment-{number}").click()
-        removers(viewer).filter(has_text=f"enrolment-{number}").wait_for(state="detached")
-        viewer.settle().page.wait_for_timeout(1500)
-        viewer.page.get_by_role("button", name="Stop recording").click()
-        removers(viewer).filter(has_text=f"Recording {number}").wait_for()
-    # The browser's stand-in microphone only beeps: taken or refused, it has reached the decoder.
-    assert removers(viewer.settle()).count() == 2 and "not audio" not in viewer.text()
+def test_uploads_that_overlap_on_a_slow_connection_each_reach_their_own_box(visit):
+    viewer = visit("verify?case=yours")
+    network = viewer.page.context.new_cdp_session(viewer.page)
+    slow = {"offline": False, "latency": 200, "downloadThroughput": -1, "uploadThroughput": 60_000}
+    network.send("Network.enable")
+    network.send("Network.emulateNetworkConditions", slow)
+    zones = viewer.page.locator('input[type="file"]')
+    for zone, clips in ((0, ENROLMENT[:4]), (1, SAME_VOICE[:1]), (0, ENROLMENT[4:]), (1, SAME_VOICE[1:])):
+        zones.nth(zone).set_input_files(paths(clips))
+    viewer.click("Phone line")
+    for clip in (*ENROLMENT, *SAME_VOICE):
+        box(viewer, "enrolment" if clip in ENROLMENT else "test").get_by_text(clip.path.name).last.wait_for()
+        removers(viewer).filter(has_text=clip.path.name).wait_for()
+    assert removers(viewer.settle()).count() == len(ENROLMENT + SAME_VOICE)
 
 
 def test_a_double_click_removes_one_file(visit):
@@ -162,8 +199,8 @@ def test_a_double_click_removes_one_file(visit):
     assert removers(viewer.settle()).count() == 3
     # At its slowest, the second click comes just as the next file has moved under the pointer.
     removers(viewer).first.hover()
-    box = removers(viewer).first.bounding_box()
-    viewer.page.evaluate(_CLICK_AGAIN_WHEN_REDRAWN, [box["x"] + 20, box["y"] + box["height"] / 2])
+    place = removers(viewer).first.bounding_box()
+    viewer.page.evaluate(_CLICK_AGAIN_WHEN_REDRAWN, [place["x"] + 20, place["y"] + place["height"] / 2])
     assert removers(viewer.settle()).count() == 2
 
 
@@ -195,7 +232,7 @@ def test_a_readers_own_recordings_outscore_another_readers(visit, shared):
     viewer = upload(visit("verify?case=yours"), "enrolment", own[:3])
     client = shown_scores(upload(viewer, "test", own[3:5]))
     assert "Match." in viewer.readout("verdict")
-    viewer.click("Forget my recordings")
+    viewer.click("Forget everything")
     impostor = shown_scores(upload(upload(viewer, "enrolment", own[:3]), "test", other[:2]))
     assert "No match." in viewer.readout("verdict")
     assert all(mine > theirs for mine, theirs in zip(client, impostor, strict=True))

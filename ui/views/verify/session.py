@@ -1,168 +1,97 @@
-"""One viewer's recordings, and what was made of them. All of it lives in memory, for that viewer alone."""
+"""What one viewer has on this page: their own pair of recordings, and their stage."""
 
-import threading
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from uuid import uuid4
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from fusion_core.audio.decoding import ChannelQuestion
 from fusion_core.errors import InputError
-from fusion_core.reporting.wording.verdict import enrolment_question
-from fusion_core.verdict.recordings import Recording, gather, load_recording
+from fusion_core.verdict.recordings import Recording
 from fusion_core.verdict.result import Verdict
-from fusion_core.verification import Voiceprint, enrol, verify
-from ui.widgets.files import check_room, hold, taken
-
-ROLES = {"enrolment": "Enrolment", "test": "Test", "other": "Other people"}
-
-
-@dataclass(eq=False)
-class Upload:
-    """A file in one of the boxes, with its `recording` or else its `problem`.
-
-    One with different speech on its `channels` keeps its `content`, so that the choice can be changed.
-    `call` counts from 1, and is 0 until the file has been decoded.
-    """
-
-    id: str
-    role: str
-    name: str
-    recording: Recording | None = None
-    problem: str = ""
-    content: bytes = b""
-    channels: int = 0
-    channel: int | None = None
-    call: int = 0
+from fusion_core.verification import verify
+from ui.views.verify.attempts import Stage
+from ui.views.verify.voices import Upload, Voices
 
 
-class Voices:
-    """A viewer's uploads. `played` keeps each player's sound, and `generation` counts the times they forgot.
+class Pair(Voices):
+    """An enrolment and a test, with other people's recordings if they are given.
 
     A test that arrives after a settled verdict starts another call, since it may be another person's.
-    A run of the page can start while the last is still decoding, so changes take turns under a lock.
     """
 
-    def __init__(self, generation: int = 0) -> None:
-        self.generation = generation
-        self.uploads: list[Upload] = []
-        self.removals = 0
-        self.played: dict[str, tuple[object, bytes]] = {}
-        self._seen: set[str] = set()
-        self._spoken = 0
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._calls: dict[str, int] = {}
         self._is_settled = False
-        self._voiceprint: Voiceprint | None = None
-        self._verdicts: dict[str | None, Verdict] = {}
-        self._lock = threading.Lock()
-
-    def of(self, role: str) -> list[Upload]:
-        return [upload for upload in self.uploads if upload.role == role]
+        self._verdicts: dict[str | None, tuple[Verdict | None, dict[str, str]]] = {}
 
     @property
     def call(self) -> int:
-        return max((upload.call for upload in self.of("test") if upload.recording), default=1)
+        return max((self._calls.get(each.id, 1) for each in self.of("test") if each.recording), default=1)
 
     def earlier_calls(self) -> list[Upload]:
-        return [upload for upload in self.of("test") if upload.recording and upload.call < self.call]
+        with self._lock:
+            return [each for each in self.of("test") if each.recording and self._calls[each.id] < self.call]
 
     def recordings(self, role: str) -> list[Recording]:
-        """What the verdict hears."""
-        earlier = self.earlier_calls()
-        return [upload.recording for upload in self.of(role) if upload.recording and upload not in earlier]
-
-    def take(self, role: str, files: Iterable[object], *, is_spoken: bool = False) -> None:
-        """Decode those of a widget's files that are new. One that is refused takes no other with it."""
         with self._lock:
-            for file in files:
-                if not isinstance(file, UploadedFile) or file.file_id in self._seen:
-                    continue
-                self._seen.add(file.file_id)
-                self._spoken += is_spoken
-                ((name, content),) = taken([file])
-                # The widget's own value would keep the bytes until the viewer next acts.
-                file.truncate(0)
-                upload = Upload(file.file_id, role, f"Recording {self._spoken}" if is_spoken else name)
-                mended = [each for each in self.of(role) if each.name == name and not each.recording]
-                self.uploads = [*(each for each in self.uploads if each not in mended), upload]
-                self._decode(upload, content)
-
-    def choose_channel(self, upload: Upload, channel: int) -> None:
-        with self._lock:
-            upload.channel = channel
-            self._decode(upload, upload.content)
-
-    def remove(self, upload: Upload) -> None:
-        with self._lock:
-            self.uploads = [each for each in self.uploads if each is not upload]
-            # The button's callback outlives this run, and must not keep the voice.
-            upload.recording, upload.content = None, b""
-            self.removals += 1
-            self._changed(upload.role)
+            earlier = [upload.recording for upload in self.earlier_calls()]
+            return [recording for recording in super().recordings(role) if recording not in earlier]
 
     def join_calls(self, call: int) -> None:
         """Judge this call with the one before it."""
         with self._lock:
-            before = max((upload.call for upload in self.earlier_calls()), default=call)
+            before = max((self._calls[upload.id] for upload in self.earlier_calls()), default=call)
             for upload in self.of("test"):
-                upload.call = before if upload.call == call else upload.call
-            self._changed("test")
+                if self._calls.get(upload.id) == call:
+                    self._calls[upload.id] = before
+                    self._changed(upload)
 
-    def enrolment_question(self) -> str:
-        """What to ask if the enrolment seems to hold two voices. Any other fault of it stops the verdict."""
+    def verdict(self, handset: str | None) -> tuple[Verdict | None, dict[str, str]]:
+        """The verdict if both boxes are ready, and by role any fault that only judging them could find.
+
+        It is worked out once for each change, so that moving the prior decodes and scores nothing.
+        """
         with self._lock:
-            try:
-                second_voice = self._enrolled().second_voice
-            except InputError:
-                return ""
-        return enrolment_question(second_voice) if second_voice else ""
-
-    def verdict(self, handset: str | None) -> Verdict:
-        """Worked out once for each change, so that moving the prior decodes and scores nothing."""
-        with st.spinner("Listening"), self._lock:
+            if not (self.is_ready("enrolment") and self.is_ready("test")):
+                return None, {}
             if handset not in self._verdicts:
-                tests, others = self.recordings("test"), self.recordings("other")
-                self._verdicts[handset] = verify(self._enrolled(), tests, others=others, handset=handset)
-            verdict = self._verdicts[handset]
-            self._is_settled = verdict.decision != "unsure" or bool(verdict.replayed or verdict.second_voice)
-        return verdict
+                self._verdicts[handset] = self._judged(handset, self.recordings("other"))
+            verdict, _ = self._verdicts[handset]
+            if verdict:
+                is_stopped = bool(verdict.replayed or verdict.second_voice)
+                self._is_settled = verdict.decision != "unsure" or is_stopped
+            return self._verdicts[handset]
 
-    def _enrolled(self) -> Voiceprint:
-        self._voiceprint = self._voiceprint or enrol(self.recordings("enrolment"))
-        return self._voiceprint
-
-    def _decode(self, upload: Upload, content: bytes) -> None:
-        call = upload.call or self.call + self._is_settled
-        upload.recording, upload.problem = None, ""
+    def _judged(self, handset: str | None, others: list[Recording]) -> tuple[Verdict | None, dict[str, str]]:
         try:
-            check_room(len(content))
-            recording = load_recording(content, name=upload.name, channel=upload.channel)
-            gather(
-                [*(each.recording for each in self.of(upload.role) if each.recording), recording], upload.role
-            )
-            check_room(recording.samples.nbytes)
-            hold(recording, recording.samples.nbytes)
-            upload.recording, upload.call = recording, call
+            return verify(self._enrolled(), self.recordings("test"), others=others, handset=handset), {}
         except InputError as error:
-            upload.problem = str(error)
-            if isinstance(error, ChannelQuestion):
-                upload.content, upload.channels = content, error.channels
-                hold(upload, len(content))
-        if upload.call:
-            self._changed(upload.role)
+            if not others:
+                return None, {"test": str(error)}
+            verdict, faults = self._judged(handset, [])
+            return verdict, faults or {"other": f"{error} Until then the verdict leaves them all out."}
 
-    def _changed(self, role: str) -> None:
-        self._is_settled &= role != "test"
+    def _changed(self, upload: Upload) -> None:
+        super()._changed(upload)
         self._verdicts.clear()
-        self.played.clear()
-        if role == "enrolment":
-            self._voiceprint = None
+        if upload.role == "test":
+            self._calls.setdefault(upload.id, self.call + self._is_settled)
+            self._is_settled = False
 
 
-def viewer_voices() -> Voices:
+@dataclass(frozen=True)
+class Session:
+    """Their names are new each time, so that after forgetting no widget holds anything from before."""
+
+    pair: Pair = field(default_factory=lambda: Pair(uuid4().hex))
+    stage: Stage = field(default_factory=lambda: Stage(uuid4().hex))
+
+
+def session() -> Session:
     """This viewer's recordings, which outlast a change of page."""
-    return st.session_state.setdefault("voices", Voices())
+    return st.session_state.setdefault("voices", Session())
 
 
 def forget_voices() -> None:
-    st.session_state["voices"] = Voices(viewer_voices().generation + 1)
+    st.session_state["voices"] = Session()
