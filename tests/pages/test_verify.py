@@ -187,8 +187,8 @@ def test_uploads_that_overlap_on_a_slow_connection_each_reach_their_own_box(visi
         zones.nth(zone).set_input_files(paths(clips))
     viewer.click("Phone line")
     for clip in (*ENROLMENT, *SAME_VOICE):
-        box(viewer, "enrolment" if clip in ENROLMENT else "test").get_by_text(clip.path.name).last.wait_for()
-        removers(viewer).filter(has_text=clip.path.name).wait_for()
+        place = box(viewer, "enrolment" if clip in ENROLMENT else "test")
+        place.locator("[class*=voice_remove] button:visible").filter(has_text=clip.path.name).wait_for()
     assert removers(viewer.settle()).count() == len(ENROLMENT + SAME_VOICE)
 
 

@@ -40,8 +40,7 @@ def show_example(case: str) -> None:
 def show_own() -> None:
     pair = session().pair
     columns = st.columns(len(_BOXES), border=True)
-    with st.container(horizontal=True, vertical_alignment="center", key="kept"):
-        what_is_kept()
+    before_recording = st.container()
     places = Places.lay_out()
     with places.phone:
         handset = phone_choice()
@@ -54,6 +53,10 @@ def show_own() -> None:
         boxes["other"] = st.container(gap="xsmall")
     with boxes["other"]:
         contents(pair, "other")
+    # Once it has been read, this gives its room on the first screen to the verdict.
+    kept = places.more if pair.uploads else before_recording
+    with kept.container(horizontal=True, vertical_alignment="center", key="kept"):
+        what_is_kept()
     with places.card:
         with st.spinner("Listening"):
             verdict, faults = pair.verdict(handset)
@@ -72,11 +75,10 @@ def _box(pair: Pair, role: str, column: DeltaGenerator, handset: str | None) -> 
         box = st.container(gap="xsmall")
     with box:
         earlier = pair.earlier_calls() if role == "test" else []
-        contents(pair, role, without=earlier)
+        with contents(pair, role, without=earlier):
+            player(pair, pair.recordings(role), handset if role == "test" else None, key=role)
         if not pair.recordings(role):
             st.caption(f"Say anything, such as: “{' '.join(sentences)}”")
-        with st.container(gap="xsmall", key=f"voice_player_{role}"):
-            player(pair, pair.recordings(role), handset if role == "test" else None, key=role)
         if earlier:
             st.caption("Earlier calls, left out of this verdict:")
             listing(pair, earlier)

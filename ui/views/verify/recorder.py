@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from fusion_core.audio.handsets import HANDSETS, phone_line
 from fusion_core.audio.samples import RATE, seconds, wav_bytes
@@ -26,20 +27,20 @@ def inputs(voices: Voices, role: str, label: str, *, heard: float = 0) -> None:
     voices.take(role, st.session_state[key] or ())
 
 
-def contents(voices: Voices, role: str, *, without: Sequence[Upload] = ()) -> None:
-    """What a box holds, and all that is known to be wrong with it."""
-    listing(voices, [upload for upload in voices.of(role) if upload not in without])
+def contents(voices: Voices, role: str, *, without: Sequence[Upload] = ()) -> DeltaGenerator:
+    """What a box holds, and all that is known to be wrong with it. Gives the row of its recordings."""
+    row = listing(voices, [upload for upload in voices.of(role) if upload not in without])
     if fault := voices.fault(role):
         st.error(plain(fault))
     if role == "enrolment" and (question := voices.enrolment_question()):
         st.warning(plain(question))
+    return row
 
 
-def listing(voices: Voices, uploads: Sequence[Upload]) -> None:
+def listing(voices: Voices, uploads: Sequence[Upload]) -> DeltaGenerator:
     """A button that removes each upload, and then any question or refusal."""
-    if not uploads:
-        return
-    with st.container(horizontal=True, gap="xxsmall"):
+    row = st.container(horizontal=True, vertical_alignment="center", gap="xxsmall")
+    with row:
         for upload in uploads:
             length = f", {seconds(upload.recording.samples):.0f} s" if upload.recording else ""
             st.button(
@@ -54,6 +55,7 @@ def listing(voices: Voices, uploads: Sequence[Upload]) -> None:
         complaint(upload)
         if upload.channels:
             _channel_choice(voices, upload)
+    return row
 
 
 def complaint(upload: Upload) -> None:

@@ -12,7 +12,7 @@ from ui.live.chart import chart
 from ui.live.readout import readout
 from ui.text import plain
 from ui.views.verify import scripts
-from ui.views.verify.attempts import Attempt, Speaker, Stage
+from ui.views.verify.attempts import Attempt, Outcome, Speaker, Stage
 from ui.views.verify.microphone import AMPLE_SECONDS
 from ui.views.verify.recorder import complaint, contents, inputs, phone_choice, player, what_is_kept
 from ui.views.verify.sentences import _MARKS as MARKS
@@ -23,7 +23,13 @@ _SPEAKERS: dict[Speaker, str] = {
     "impostor": "Someone else",
     "recording": "A recording",
 }
-_WRONG = {"match": "fooled", "no match": "wrongly refused"}
+_RESULTS: dict[tuple[Outcome | None, str], str] = {
+    ("right", "match"): ": **right**",
+    ("right", "no match"): ": **right**",
+    ("right", "unsure"): ": **caught**",
+    ("wrong", "match"): ": **:red[fooled]**",
+    ("wrong", "no match"): ": **:red[wrongly refused]**",
+}
 
 
 def show_stage() -> None:
@@ -83,7 +89,7 @@ def _call(stage: Stage) -> None:
 
 def _script(heading: str, sentences: Sequence[str]) -> None:
     lines = Markup().join(Markup("<p>{}</p>").format(sentence) for sentence in sentences)
-    readout(Markup('<h2>{}</h2><div class="script">{}</div>').format(heading, lines), key="script")
+    readout(Markup('<b class="cue">{}</b><div class="script">{}</div>').format(heading, lines), key="script")
 
 
 def _ways_to_fool(stage: Stage) -> str | None:
@@ -127,7 +133,6 @@ def _attempt(stage: Stage, attempt: Attempt) -> None:
             key=key,
             on_change=lambda: stage.mark(attempt, st.session_state[key]),
         )
-        st.button("Next caller", type="primary", on_click=stage.show, args=(None,))
         if attempt.can_teach:
             is_learned = attempt in stage.learned
             st.button(
@@ -135,6 +140,7 @@ def _attempt(stage: Stage, attempt: Attempt) -> None:
                 on_click=stage.learn,
                 args=(attempt, not is_learned),
             )
+        st.button("Next caller", type="primary", key="next_caller", on_click=stage.show, args=(None,))
     _problem(stage)
     for upload in attempt.uploads:
         complaint(upload)
@@ -171,7 +177,7 @@ def _reason(verdict: Verdict) -> str:
 
 def _bought(attempt: Attempt, unlearned: Verdict) -> Markup:
     """The same call against the first voiceprint, and against the one that has learned."""
-    tile = Markup('<div class="tile" style="border-color:{}"><span>{}</span><b>{}</b><span>{}</span></div>')
+    tile = Markup('<div class="tile" style="border-color:{}"><span>{}: <b>{}</b></span>{}</div>')
     verdicts = {
         "First enrolment alone": unlearned,
         f"With {_calls(attempt.learned_from)} added": attempt.verdict,
@@ -194,13 +200,13 @@ def _scoreboard(stage: Stage) -> None:
     st.subheader("Scoreboard")
     readout(_standing(stage), key="standing")
     for attempt in reversed(stage.attempts):
-        decision, outcome = attempt.verdict.decision, attempt.outcome
+        decision = attempt.verdict.decision
         details = [
             _SPEAKERS[attempt.speaker] if attempt.speaker else "Not marked",
             *(["by phone"] if attempt.handset else []),
             *(["added"] if attempt in stage.learned else []),
         ]
-        result = {"right": ": **right**", "wrong": f": **{_WRONG.get(decision)}**"}.get(outcome or "", "")
+        result = _RESULTS.get((attempt.outcome, decision), "")
         mark, colour = MARKS[decision]
         st.button(
             f'**{attempt.number} :color[{mark}]{{foreground="{colour}"}} {decision.capitalize()}** '

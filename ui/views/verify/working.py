@@ -78,9 +78,9 @@ def show_working(verdict: Verdict, places: Places, *, is_stand_in: bool = False)
     with places.charts.container(key="stand_in" if is_stand_in else None):
         ours, papers = st.columns(2, gap="medium")
     with ours:
-        draw(likeness_picture(verdict), "likeness", 250, None)
+        draw(likeness_picture(verdict), "likeness", 240, None)
     with papers:
-        draw(scores_picture(verdict, scores, prior.values), "scores", 250)
+        draw(scores_picture(verdict, scores, prior.values), "scores", 240)
 
     st.subheader("Unsorted and sorted fusion, frame by frame")
     readout(explained(_FRAMES), key="frames")
