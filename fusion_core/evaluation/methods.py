@@ -19,7 +19,7 @@ from fusion_core.evaluation.training.auto_training import train_auto
 from fusion_core.fusion.adapted import fit_global
 from fusion_core.fusion.baselines import fit_logistic, fit_normalised_sum, normalise_for_user
 from fusion_core.fusion.learned import UserVariation, learn_variation
-from fusion_core.metrics.rates import eer
+from fusion_core.metrics.rates import system_eers
 
 # Development trials of each class that are normalised to train the rule which follows Z-norm.
 _NORMALISED_TRIALS = 4000
@@ -118,13 +118,10 @@ def _user_normalised(training: Training) -> rules.NormalisedFusion:
 
 
 def _best_adapted(training: Training) -> rules.BestAdaptedFusion:
-    trials, relevance = training.trials, training.settings.relevance
-    rates = np.array(
-        [eer(client=s[trials.is_client], impostor=s[~trials.is_client]) for s in trials.scores.T]
-    )
+    rates = system_eers(training.trials.scores, training.trials.is_client)
     # A Gaussian rule does not mind a reversed sign.
     best = int(np.argmin(np.minimum(rates, 1 - rates)))
-    return rules.BestAdaptedFusion(training.crowd, relevance, best)
+    return rules.BestAdaptedFusion(training.crowd, training.settings.relevance, best)
 
 
 def _auto_global(training: Training) -> rules.AutoGlobalFusion:

@@ -97,6 +97,11 @@ def error_rates(*, client: ArrayLike, impostor: ArrayLike, thresholds: ArrayLike
     return SortedScores.of(client=client, impostor=impostor).rates(thresholds)
 
 
+def system_eers(scores: Floats, is_client: Booleans) -> Floats:
+    """The EER of each of R systems, from their (N, R) scores."""
+    return np.array([eer(client=each[is_client], impostor=each[~is_client]) for each in scores.T])
+
+
 def upright(scores: Floats, is_client: Booleans) -> Floats:
     """A system's (N,) scores as a fusion has to beat them: with the sign reversed if the EER is over 0.5."""
     return -scores if eer(client=scores[is_client], impostor=scores[~is_client]) > 0.5 else scores

@@ -24,7 +24,7 @@ from fusion_core.evaluation.rules import GaussianFusion, PersonalFusion
 from fusion_core.evaluation.tables import Scale, Tables
 from fusion_core.metrics.costs import sorted_costs
 from fusion_core.metrics.intervals import UserResampler
-from fusion_core.metrics.rates import SortedScores
+from fusion_core.metrics.rates import system_eers
 from fusion_core.scores.trials import Trials
 from fusion_core.settings import PAPER_SETTINGS, Settings
 from fusion_core.threads import one_thread
@@ -233,8 +233,8 @@ def _without_systems(folds: _Folds, protocol: Protocol) -> tuple[Gaps, dict[str,
     for at in np.argsort(added)[:-1]:
         if is_idle(single[at]) and is_idle(idle | single[at]):
             idle = idle | single[at]
-    rates = [SortedScores.by_class(each, trials.is_client).equal_error().rate for each in trials.scores.T]
-    figures = zip(weights.tolist(), map(float, rates), added.tolist(), idle.tolist(), strict=True)
+    rates = system_eers(trials.scores, trials.is_client)
+    figures = zip(weights.tolist(), rates.tolist(), added.tolist(), idle.tolist(), strict=True)
     contributions = {name: Contribution(*each) for name, each in zip(trials.systems, figures, strict=True)}
     patterns = np.unique(np.vstack([single, ~single]), axis=0)
     patterns = patterns[patterns.any(axis=1) & ~patterns.all(axis=1)]

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+import numpy as np
+
 from fusion_core.evaluation.subsets import SystemShares
-from fusion_core.metrics.rates import eer, upright
+from fusion_core.metrics.rates import system_eers
 from fusion_core.scores.trials import Trials
 from fusion_core.shipped import DATA_FOLDER
 from fusion_core.systems.levels.catalogue import SUBSYSTEMS
@@ -45,9 +47,8 @@ def paper_tables() -> dict[str, Table]:
 
 def ranked_systems(systems: Sequence[str], trials: Trials) -> list[str]:
     """The systems from best to worst on these trials: development trials, where there are any."""
-    scores = (upright(each, trials.is_client) for each in trials.select(systems).scores.T)
-    rates = [eer(client=each[trials.is_client], impostor=each[~trials.is_client]) for each in scores]
-    return [name for _, name in sorted(zip(rates, systems, strict=True))]
+    rates = system_eers(trials.select(systems).scores, trials.is_client)
+    return [name for _, name in sorted(zip(np.minimum(rates, 1 - rates), systems, strict=True))]
 
 
 def table_rows(systems: Sequence[str], *, ranking: Sequence[str]) -> list[Row]:

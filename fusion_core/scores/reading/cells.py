@@ -11,12 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
-from fusion_core.arrays import Booleans, Integers
+from fusion_core.arrays import Booleans, Floats, Integers
 from fusion_core.errors import InputError
 from fusion_core.scores.reading import limits
 from fusion_core.scores.reading.text.dialect import Row, find_header, find_separator, split, usual_width
 from fusion_core.scores.reading.text.sources import Source, count_lines, read_pieces, read_text, source_name
-from fusion_core.scores.reading.values import Column, parse_names
+from fusion_core.scores.reading.values import Column, Locate, parse_labels, parse_names, parse_scores
 
 _HEAD_LINES = 100
 _HEAD_BYTES = limits.MEGABYTE
@@ -37,6 +37,18 @@ class Table:
     def heading(self, index: int) -> str:
         """What to call a column."""
         return (self.header[index] if self.header else "") or f"column {index + 1}"
+
+    def locator(self, index: int) -> Locate:
+        """For a message: where a column's cell of any row is in the file."""
+        return lambda row: f"{self.name}, row {self.lines[row]}, {self.heading(index)}"
+
+    def scores(self, index: int) -> Floats:
+        """A column's numbers, with NaN for the missing ones."""
+        return parse_scores(self.columns[index], self.locator(index))
+
+    def labels(self, index: int) -> Integers:
+        """The class that each cell of a column names."""
+        return parse_labels(self.columns[index], self.heading(index), self.locator(index))
 
 
 def read_table(source: Source, known_names: Collection[str] = ()) -> Table:
@@ -127,7 +139,7 @@ def _parse(
     """The rows below the first `start` lines of a text, which follows `earlier` lines of its file."""
     offset = sum(map(len, islice(io.BytesIO(text), start)))
     if offset == len(text):
-        raise InputError(f"{name} has a header but no rows. Add one row for each trial.")
+        return [pa.chunked_array([], pa.string())] * width, np.empty(0, np.int32)
     names = [str(index) for index in range(width)]
     has_quotes = b'"' in text
     odd_rows: list[arrow_csv.InvalidRow] = []

@@ -1,6 +1,7 @@
 """How files were read, or why they could not be, in a form that can be shown to the user and corrected."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Self
@@ -44,6 +45,17 @@ class ReadingError(InputError):
         super().__init__(message)
         self.files, self.answers = tuple(dict.fromkeys(files)), tuple(answers)
         self.has_columns, self.are_apart = has_columns, are_apart
+
+
+@contextmanager
+def blaming(*files: str, has_columns: bool = True) -> Iterator[None]:
+    """Lay any refusal that names no files on these."""
+    try:
+        yield
+    except ReadingError:
+        raise
+    except InputError as error:
+        raise ReadingError(str(error), files, has_columns=has_columns) from error
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from fusion_core.errors import InputError
 from fusion_core.scores.reading.description import Answer, Reading, ReadingError
-from fusion_core.scores.reading.file_names import files_meant, pair_names
+from fusion_core.scores.reading.file_names import describe_pairs, files_meant, pair_names, with_told_pairs
 from fusion_core.scores.reading.reader import OTHER_FILES, Columns, columns_by_file, read_scores
 from fusion_core.scores.reading.text.sources import Source, source_name
 from fusion_core.scores.trials import system_columns
@@ -84,10 +84,8 @@ def _read_to_match(files: Sequence[Source], main: Reading, corrections: Correcti
     flipped = [theirs for name, theirs in wanted.items() if name in corrections.flip]
     if flipped or tuple(wanted.values()) != reading.all_systems:
         reading = read(list(wanted.values()), flipped)
-    matches = [
-        f"{theirs} is taken to be the system {name}." for name, theirs in wanted.items() if name != theirs
-    ]
-    return replace(reading, trials=reading.trials.renamed(list(wanted)), notes=(*reading.notes, *matches))
+    notes = (*reading.notes, *describe_pairs(wanted))
+    return replace(reading, trials=reading.trials.renamed(list(wanted)), notes=notes)
 
 
 def _paired_systems(main: Reading, other: Reading, told: Mapping[str, str]) -> dict[str, str]:
@@ -97,8 +95,7 @@ def _paired_systems(main: Reading, other: Reading, told: Mapping[str, str]) -> d
     # Headings were chosen to name systems. File names also say which data they hold.
     are_headings = any(file.has_header and file.layouts[0].roles.count("score") > 1 for file in other.files)
     by_name = pair_names(main.all_systems, other.all_systems, loosely=not are_headings)
-    pairs = {name: theirs for name, theirs in by_name.items() if theirs not in told}
-    pairs |= {name: theirs for theirs, name in told.items() if name and theirs in other.all_systems}
+    pairs = with_told_pairs(by_name, told, other.all_systems)
     lacking = [name for name in main.trials.systems if name not in pairs]
     spare = [theirs for theirs in other.all_systems if theirs not in (*pairs.values(), *told)]
     if lacking and spare and not (are_headings and by_name):

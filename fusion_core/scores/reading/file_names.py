@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePath
 
 from fusion_core.scores.reading.layouts import SPLIT_WORDS
@@ -74,6 +74,19 @@ def pair_names(ours: Sequence[str], theirs: Sequence[str], *, loosely: bool = Tr
                 if partner not in pairs.values():
                     pairs.setdefault(name, partner)
     return pairs
+
+
+def with_told_pairs(
+    pairs: Mapping[str, str], told: Mapping[str, str], theirs: Collection[str]
+) -> dict[str, str]:
+    """The pairs as the user corrects them. `told` gives one of `theirs` our name for it, or "" for none."""
+    kept = {ours: name for ours, name in pairs.items() if name not in told}
+    return kept | {ours: name for name, ours in told.items() if ours and name in theirs}
+
+
+def describe_pairs(pairs: Mapping[str, str]) -> list[str]:
+    """A sentence for each pair that is not the same letter for letter."""
+    return [f"{theirs} is taken to be the system {ours}." for ours, theirs in pairs.items() if ours != theirs]
 
 
 def _keys(names: Sequence[str], loosely: bool) -> Iterator[list[tuple[str, ...]]]:

@@ -11,7 +11,7 @@ from fusion_core.arrays import Booleans, Floats, Integers
 from fusion_core.errors import InputError
 from fusion_core.scores.reading import limits, values
 from fusion_core.scores.reading.cells import Table, read_table
-from fusion_core.scores.reading.description import ReadingError
+from fusion_core.scores.reading.description import ReadingError, blaming
 from fusion_core.scores.reading.layouts import COLUMN_NAMES, ID_ENDINGS, KNOWN_NAMES
 from fusion_core.scores.reading.text.sources import Source
 from fusion_core.scores.trials import Trials
@@ -129,15 +129,13 @@ def read_frames(files: Sequence[Source]) -> FrameScores | None:
         return None
     table = max(found, key=lambda each: _score_place(each) is not None)
     keys = [each for each in tables if each is not table]
-    try:
+    with blaming(*(each.name for each in tables), has_columns=False):
         if len(keys) > 1 or any("score" in _key_places(key) for key in keys):
             raise InputError(
                 "Frame scores are read from one table, with at most a key beside it. Leave out the other "
                 "files, or give other users' frames as the development scores."
             )
         return _read(table, keys[0] if keys else None, needs_labels=True)
-    except InputError as error:
-        raise ReadingError(str(error), [each.name for each in tables], has_columns=False) from error
 
 
 def _read_for_prior(files: Sequence[Source], *, by: str) -> FrameScores:
@@ -176,12 +174,14 @@ def _score_place(table: Table) -> int | None:
 
 
 def _ids(table: Table, places: Mapping[str, int]) -> pd.DataFrame:
+    roles = places.keys() & _ID_NAMES.keys() - {"system", "frame"}
+    return pd.DataFrame({role: _in_order(table, places[role]) for role in roles})
+
+
+def _in_order(table: Table, index: int) -> "pd.Series[str]":
     """Names in the order in which people count them, u2 before u10, whatever the order of the rows."""
-    columns = {}
-    for role in places.keys() & _ID_NAMES.keys() - {"system", "frame"}:
-        names = values.parse_names(table.columns[places[role]]).to_pandas()
-        columns[role] = names.cat.reorder_categories(sorted(names.cat.categories, key=lambda n: (len(n), n)))
-    return pd.DataFrame(columns)
+    names = values.parse_names(table.columns[index]).to_pandas()
+    return names.cat.reorder_categories(sorted(names.cat.categories, key=lambda name: (len(name), name)))
 
 
 def _identity(rows: pd.DataFrame) -> list[str]:
@@ -215,26 +215,17 @@ def _key_places(key: Table) -> dict[str, int]:
 
 
 def _columns(table: Table, places: Mapping[str, int]) -> pd.DataFrame:
-    def locator(role: str) -> values.Locate:
-        return lambda row: f"{table.name}, row {table.lines[row]}, {table.heading(places[role])}"
-
     rows = _ids(table, places).assign(line=table.lines)
     if "label" in places:
-        heading = table.heading(places["label"])
-        labels = values.parse_labels(table.columns[places["label"]], heading, locator("label"))
+        labels = table.labels(places["label"])
         rows["label"] = np.where(labels == values.UNLABELLED, np.nan, labels)
     for role in places.keys() & {"score", *_PRIOR}:
-        rows[role] = values.parse_scores(table.columns[places[role]], locator(role))
+        rows[role] = table.scores(places[role])
         if (is_vast := rows[role].abs().to_numpy() >= _LARGEST_SCORE).any():
-            raise InputError(
-                f"{locator(role)(int(is_vast.argmax()))}: the number is infinite or vast. Remove it."
-            )
-    if "frame" in places:
-        column = table.columns[places["frame"]]
-        if values.survey(column).numbers:
-            rows["frame"] = values.parse_scores(column, locator("frame"))
-        else:
-            rows["frame"] = _ids(table, {"trial": places["frame"]})["trial"]
+            where = table.locator(places[role])(int(is_vast.argmax()))
+            raise InputError(f"{where}: the number is infinite or vast. Remove it.")
+    if (at := places.get("frame")) is not None:
+        rows["frame"] = table.scores(at) if values.survey(table.columns[at]).numbers else _in_order(table, at)
     return rows
 
 

@@ -124,31 +124,21 @@ ATTACK_NAMES = ("attack", "attacks", "attackid", "attacktype", "attacklabel", "a
 # These can name nothing but labels, whatever their cells hold.
 CERTAIN_LABEL_NAMES = ("label", "targettype", "sasvlabel")
 
-# Tools' own headers, known by the first set of names. Columns not listed in the second are ignored.
+# Tools' own headers: the roles by which each is known, and each role's names. Other columns are ignored.
 BY_HEADER = {
     "Bob CSV": (
-        {"biorefsubjectid", "probesubjectid", "score"},
+        {"user", "speaker", "score"},
         {
-            "user": "biorefsubjectid",
+            "user": "biorefsubjectid bioreftemplateid biorefreferenceid",
+            "speaker": "probesubjectid probetemplateid probereferenceid",
             "enrolment": "bioreftemplateid biorefreferenceid biorefkey",
             "probe": "probekey probetemplateid probereferenceid",
-            "speaker": "probesubjectid",
             "attack": "probeattacktype",
             "score": "score",
         },
     ),
-    "Bob CSV with template ids": (
-        {"bioreftemplateid", "probetemplateid", "score"},
-        {"user": "bioreftemplateid", "probe": "probekey", "speaker": "probetemplateid"}
-        | {"attack": "probeattacktype", "score": "score"},
-    ),
-    "Bob CSV with reference ids": (
-        {"biorefreferenceid", "probereferenceid", "score"},
-        {"user": "biorefreferenceid", "probe": "probekey", "speaker": "probereferenceid"}
-        | {"attack": "probeattacktype", "score": "score"},
-    ),
     "NIST SRE scores": (
-        {"modelid", "llr"},
+        {"enrolment", "score"},
         {role: COLUMN_NAMES[role] for role in ("label", "probe", "side")}
         | {"enrolment": "modelid", "score": "llr"},
     ),
@@ -158,7 +148,7 @@ BY_HEADER = {
 ID_ENDINGS = ("", "id", "name", "file", "path", "utt", "utterance", "segment", "wav", "audio")
 KNOWN_NAMES = frozenset(
     {name + ending for names in COLUMN_NAMES.values() for name in names.split() for ending in ID_ENDINGS}
-    | {name for required, _ in BY_HEADER.values() for name in required}
+    | {name for required, names in BY_HEADER.values() for role in required for name in names[role].split()}
 )
 
 # Where a corpus's recording ids hold the speaker.

@@ -40,6 +40,12 @@ def check_unpacked(what: str, size: int, *, saved: int, most: int) -> None:
         )
 
 
+def check_file_count(count: int) -> None:
+    """Refuse no files, or more than one for each class of each system."""
+    if not 0 < count <= 2 * MAX_SYSTEMS:
+        raise InputError(f"{count} score files were given. Give from 1 to {2 * MAX_SYSTEMS}.")
+
+
 def check_size(what: str, *, trials: int, systems: int = 1) -> None:
     """Refuse `what` if it has too many trials, systems, or scores in all."""
     if trials > MAX_TRIALS:

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from fusion_core.errors import InputError
 from fusion_core.scores.reading import class_files, cleaning, limits
 from fusion_core.scores.reading.cells import read_table
-from fusion_core.scores.reading.description import FileSummary, Reading, ReadingError
+from fusion_core.scores.reading.description import FileSummary, Reading, ReadingError, blaming
 from fusion_core.scores.reading.file_names import distinct_names, ever_longer_names, files_meant
 from fusion_core.scores.reading.joining import join, without_repeats
 from fusion_core.scores.reading.layouts import COLUMN_NAMES, ID_ROLES, KNOWN_NAMES
@@ -49,11 +49,7 @@ def read_scores(
     (('gmm',), [[1.5], [-0.5]])
     """
     sources = list(files) if isinstance(files, Sequence) and not isinstance(files, str) else [files]
-    if not 0 < len(sources) <= 2 * limits.MAX_SYSTEMS:
-        raise InputError(
-            f"{len(sources)} score files were given. Give at least one, for up to {limits.MAX_SYSTEMS} "
-            "systems."
-        )
+    limits.check_file_count(len(sources))
     summaries, everything = _read_files(sources, key, columns)
     names = [name for rows in everything for name in rows.systems]
     system_columns(names, [*flip, *(systems or ())])
@@ -129,9 +125,9 @@ def _read_files(
 
 
 def _read_file(source: Source, columns: Columns, *, is_key: bool) -> tuple[FileSummary, list[FileRows]]:
-    name, table = source_name(source), None
-    try:
+    with blaming(name := source_name(source), has_columns=False):
         table = read_table(source, KNOWN_NAMES)
+    with blaming(name):
         summary = FileSummary.of(table, is_key=is_key)
         roles = columns.get(name, None if is_key or _is_plainly_a_key(summary) else columns.get(OTHER_FILES))
         layout = summary.layout(roles)
@@ -140,10 +136,6 @@ def _read_file(source: Source, columns: Columns, *, is_key: bool) -> tuple[FileS
                 raise InputError(f"The key {name} has no labels. A key's rows read: enrolment, probe, label.")
             layout = replace(layout, roles=tuple("ignore" if r == "score" else r for r in layout.roles))
         its_rows = [replace(rows, is_corrected=roles is not None) for rows in read_rows(table, layout)]
-    except ReadingError:
-        raise
-    except InputError as error:
-        raise ReadingError(str(error), [name], has_columns=table is not None) from error
     return summary.read_as(layout), its_rows
 
 

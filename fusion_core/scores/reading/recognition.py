@@ -46,7 +46,7 @@ def possible_layouts(table: Table, *, is_key: bool = False) -> list[Layout]:
         return _by_position(table, contents, is_key=is_key)
     words = [plain(heading) for heading in header]
     for name, (required, names) in BY_HEADER.items():
-        if required <= set(words):
+        if all(set(names[role].split()) & set(words) for role in required):
             return [Layout(name, tuple(role or "ignore" for role in _named_roles(words, contents, names)))]
     named = _named_roles(words, contents, COLUMN_NAMES)
     named = ["group" if h.startswith(PREFIXES["group"]) else r for h, r in zip(header, named, strict=True)]

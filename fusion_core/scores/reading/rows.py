@@ -163,7 +163,7 @@ def _id_columns(table: Table, roles: Sequence[str]) -> dict[str, values.Column]:
         if halves.null_count:
             row = pc.index(halves.is_null(), True).as_py()
             raise InputError(
-                f"{_locator(table, roles.index('pair'))(row)}: {values.quoted(columns['pair'], row)} is not "
+                f"{table.locator(roles.index('pair'))(row)}: {values.quoted(columns['pair'], row)} is not "
                 "two ids joined by *. Correct or delete the row."
             )
         columns["enrolment"], columns["probe"] = halves.flatten()
@@ -175,25 +175,18 @@ def _id_columns(table: Table, roles: Sequence[str]) -> dict[str, values.Column]:
     }
 
 
-def _locator(table: Table, index: int) -> values.Locate:
-    return lambda row: f"{table.name}, row {table.lines[row]}, {table.heading(index)}"
-
-
-def _read_scores(table: Table, index: int, labels: Integers | None = None) -> Floats:
-    column = table.columns[index]
-    if labels is not None and (labels == UNLABELLED).any():
-        # Rows of units or totals have no label, and need not hold numbers.
-        column = pc.if_else(labels == UNLABELLED, "nan", column)
-    return values.parse_scores(column, _locator(table, index))
+def _read_scores(table: Table, index: int, labels: Integers | None) -> Floats:
+    if labels is None or not (labels == UNLABELLED).any():
+        return table.scores(index)
+    # Rows of units or totals have no label, and need not hold numbers.
+    column = pc.if_else(labels == UNLABELLED, "nan", table.columns[index])
+    return values.parse_scores(column, table.locator(index))
 
 
 def _read_labels(table: Table, roles: Sequence[str]) -> Integers | None:
     if "client-probe" in roles:
         return np.full(len(table.lines), CLIENT, np.int8)
-    if "label" not in roles:
-        return None
-    index = roles.index("label")
-    return values.parse_labels(table.columns[index], table.heading(index), _locator(table, index))
+    return table.labels(roles.index("label")) if "label" in roles else None
 
 
 def _compare_identities(ids: Mapping[str, pa.DictionaryArray]) -> Integers:
@@ -214,9 +207,9 @@ def _read_class(table: Table, layout: Layout, blank: FileRows, role: str) -> Fil
 
 def _read_histogram(table: Table, blank: FileRows) -> FileRows:
     index = blank.roles.index("impostor-count")
-    counts = _read_scores(table, index)
+    counts = table.scores(index)
     if (faulty := ~np.isfinite(counts) | (counts < 0) | (counts != np.floor(counts))).any():
-        raise InputError(f"{_locator(table, index)(int(faulty.argmax()))}: a count must be a whole number.")
+        raise InputError(f"{table.locator(index)(int(faulty.argmax()))}: a count must be a whole number.")
     limits.check_size(table.name, trials=int(counts.clip(max=limits.MAX_TRIALS + 1).sum()))
     scores = np.repeat(np.arange(len(counts)), counts.astype(int))
     labels = np.full(len(scores), IMPOSTOR, np.int8)
@@ -236,6 +229,6 @@ def _read_matrix(table: Table, blank: FileRows) -> FileRows:
     ids = {"user": side.take(down), "speaker": top.take(across)}
     if len(side.dictionary) == height and len(top.dictionary) == len(columns):
         ids["probe"] = ids["speaker"]
-    scores = np.concatenate([_read_scores(table, index) for index in columns])
+    scores = np.concatenate([table.scores(index) for index in columns])
     labels = _compare_identities(ids)
     return replace(blank, lines=table.lines[down], ids=ids, labels=labels, systems=("",), scores=(scores,))

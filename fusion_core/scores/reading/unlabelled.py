@@ -15,8 +15,8 @@ from fusion_core.arrays import Integers
 from fusion_core.errors import InputError
 from fusion_core.scores.reading import limits
 from fusion_core.scores.reading.cells import Table, read_table_pieces
-from fusion_core.scores.reading.description import Answer, FileSummary, ReadingError
-from fusion_core.scores.reading.file_names import pair_names
+from fusion_core.scores.reading.description import Answer, FileSummary, ReadingError, blaming
+from fusion_core.scores.reading.file_names import describe_pairs, pair_names, with_told_pairs
 from fusion_core.scores.reading.joining import find_partners, first_occurrences, without_repeats
 from fusion_core.scores.reading.layouts import (
     COLUMN_NAMES,
@@ -67,8 +67,7 @@ def read_batches(files: Sequence[Source], wanted: Wanted, notes: list[str]) -> I
     Joined trials come in the first file's order, followed by those that only later files have. `notes`
     gains a sentence for each name that was not matched letter for letter.
     """
-    if not 0 < len(files) <= 2 * limits.MAX_SYSTEMS:
-        raise InputError(f"{len(files)} score files were given. Give from 1 to {2 * limits.MAX_SYSTEMS}.")
+    limits.check_file_count(len(files))
     columns = columns_by_file(wanted.columns, files)
     opened = [_opened(file, columns, wanted) for file in files]
     names = _own_names(opened, wanted, notes)
@@ -128,11 +127,11 @@ class _OpenFile:
 
 
 def _opened(source: Source, columns: Columns, wanted: Wanted) -> _OpenFile:
-    name, table = source_name(source), None
-    try:
+    with blaming(name := source_name(source), has_columns=False):
         headings = (*wanted.systems, *wanted.quality, *wanted.pairs)
         pieces = read_table_pieces(source, KNOWN_NAMES | set(map(plain, headings)))
         table = next(pieces)
+    with blaming(name):
         layout = _layout(table, columns.get(name, columns.get(OTHER_FILES)), wanted)
         if "system" in layout.roles:
             # Each system's name is wanted, and the last may first appear in the last piece.
@@ -142,10 +141,6 @@ def _opened(source: Source, columns: Columns, wanted: Wanted) -> _OpenFile:
         else:
             roles = tuple("ignore" if role in ("label", "quality") else role for role in layout.roles)
             samples = read_rows(_without_cells(table, roles), replace(layout, roles=roles))
-    except ReadingError:
-        raise
-    except InputError as error:
-        raise ReadingError(str(error), [name], has_columns=table is not None) from error
     generic = ("", *COLUMN_NAMES["score"].split())
     has_headings = any(plain(system) not in generic for rows in samples for system in rows.systems)
     return _OpenFile(layout, samples, chain([table], pieces), has_headings)
@@ -199,8 +194,7 @@ def _own_names(files: Sequence[_OpenFile], wanted: Wanted, notes: list[str]) -> 
         raise InputError(f"The model uses no system {unknown[0]!r}. It uses {', '.join(wanted.systems)}.")
     # Headings were chosen to name systems. File names also say which data they hold.
     by_name = pair_names(wanted.systems, found, loosely=not any(file.has_headings for file in files))
-    pairs = {name: theirs for name, theirs in by_name.items() if theirs not in wanted.pairs}
-    pairs |= {name: theirs for theirs, name in wanted.pairs.items() if theirs in found}
+    pairs = with_told_pairs(by_name, wanted.pairs, found)
     if lacking := [name for name in wanted.systems if name not in pairs]:
         spare = [theirs for theirs in found if theirs not in pairs.values()]
         raise ReadingError(
@@ -211,9 +205,7 @@ def _own_names(files: Sequence[_OpenFile], wanted: Wanted, notes: list[str]) -> 
             [Answer(f"{theirs} is {lacking[0]}", pairs={theirs: lacking[0]}) for theirs in spare[:5]],
             has_columns=not found,
         )
-    notes += [
-        f"{theirs} is taken to be the system {name}." for name, theirs in pairs.items() if name != theirs
-    ]
+    notes += describe_pairs(pairs)
     ours = {theirs: name for name, theirs in pairs.items()}
     return [[ours.get(theirs, "") for theirs in names] for names in by_file]
 
