@@ -9,7 +9,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from fusion_core.experiments.cloned_voices import SYSTEMS, summarise_clones
+from fusion_core.experiments.cloned_voices import SYSTEM_SETS, summarise_clones
 from fusion_core.scores.reading.reader import read_scores
 from fusion_core.teaching.cloned_voices import SUMMARY_FILE
 
@@ -21,7 +21,8 @@ def main() -> None:
     folder = parser.parse_args().folder
     with threadpool_limits(1):
         tables = (
-            read_scores(folder / name, systems=SYSTEMS["three"]).trials for name in ("eval.csv", "dev.csv")
+            read_scores(folder / name, systems=SYSTEM_SETS["three"]).trials
+            for name in ("eval.csv", "dev.csv")
         )
         summary = summarise_clones(*tables)
     SUMMARY_FILE.write_text(json.dumps(summary, separators=(",", ":")) + "\n", encoding="utf-8")

@@ -1,1 +1,1 @@
-"""Recordings: decoding, features, simulated handsets and the GSM codec."""
+"""Recordings: decoding, features (P1 eq. 1), simulated handsets and the GSM codec."""

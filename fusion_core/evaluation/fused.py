@@ -43,15 +43,12 @@ class FusedTrials:
         trials = tables.trials if len(rows) == len(tables.rows) else tables.trials.take(place_of_row[rows])
         return cls(trials, rows, *protocol.run(fits, progress))
 
-    def as_table(self) -> Trials:
-        """One column a method, in the given order of the trials. Evaluating it gives the same rates.
+    def tables(self, size: int = _TRIALS_IN_A_PIECE) -> Iterator[Trials]:
+        """One column a method, in the given order of the trials and `size` of them at a time.
 
         With personal samples a trial has one row a draw, and its probe ends in `#1`, `#2` and so on.
+        Evaluating the whole gives the same rates.
         """
-        return next(self.tables(len(self.rows)))
-
-    def tables(self, size: int = _TRIALS_IN_A_PIECE) -> Iterator[Trials]:
-        """The same table, `size` trials at a time."""
         if not self.scores:
             raise InputError("These trials support no fusion method, so there are no fused scores to write.")
         draws = max(len(np.atleast_2d(scores)) for scores in self.scores.values())

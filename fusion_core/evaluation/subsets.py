@@ -19,7 +19,7 @@ from fusion_core.settings import PAPER_SETTINGS, Settings
 
 FUSIONS = ("global", "local", "adapted")
 # Beyond this many scores, an even sample of the trials is tested: each is kept for every draw and method.
-MAX_SCORES = 1_000_000
+MAX_TESTED_SCORES = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +54,7 @@ class SystemShares:
             relevances = {"global": None}
         try:
             protocol = (protocol or Protocol.for_everyone(tables, settings)).thinned(
-                MAX_SCORES // len(trials.systems)
+                MAX_TESTED_SCORES // len(trials.systems)
             )
             fits = {name: partial(_fit_shares, relevance=each) for name, each in relevances.items()}
             fused = FusedTrials.of(tables, protocol, fits, progress)

@@ -20,7 +20,7 @@ from fusion_core.teaching.cloned_voices import (
     VOICE_CHECK,
 )
 
-SYSTEMS = {"two": (VOICE_CHECK, DETECTOR), "three": (VOICE_CHECK, SECOND_VOICE_CHECK, DETECTOR)}
+SYSTEM_SETS = {"two": (VOICE_CHECK, DETECTOR), "three": (VOICE_CHECK, SECOND_VOICE_CHECK, DETECTOR)}
 MISS_RATES = np.arange(1, 51) / 1000
 # Along each side of the plane: the cells of a density, and the points among which a border is sought.
 _CELLS, _POINTS = 36, 360
@@ -31,7 +31,7 @@ def summarise_clones(trials: Trials, development: Trials) -> dict[str, Any]:
     """What `teaching.cloned_voices` reads."""
     tables = {
         name: Tables.of(trials.select(systems), development, with_spoofs=True)
-        for name, systems in SYSTEMS.items()
+        for name, systems in SYSTEM_SETS.items()
     }
     fused = {name: fuse_spoofs(each, PAPER_SETTINGS) for name, each in tables.items()}
     two = tables["two"].trials

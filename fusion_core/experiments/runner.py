@@ -24,7 +24,7 @@ from tqdm import tqdm
 from fusion_core.errors import InputError
 from fusion_core.experiments.fingerprint import code_fingerprint
 
-Result = TypeVar("Result")
+Output = TypeVar("Output")
 
 # Names a folder to use as the cache, and to keep when the run has finished.
 KEPT_CACHE_VARIABLE = "FUSION_LAB_KEEP_CACHE"
@@ -78,8 +78,8 @@ class Runner:
             )
 
     def map(
-        self, function: Callable[..., Result], items: Sequence[Any], *shared: Any, description: str
-    ) -> list[Result]:
+        self, function: Callable[..., Output], items: Sequence[Any], *shared: Any, description: str
+    ) -> list[Output]:
         """`function(item, *shared)` for each item, in order. `function` must be defined at module level."""
         # Shared arguments can be large models, so they are hashed once and not for each item.
         step = (function.__qualname__, code_fingerprint(function, (items, shared)), joblib.hash(shared))
@@ -115,8 +115,8 @@ def _make_writable_folder(folder: Path, mode: int) -> None:
 
 
 def _call(
-    step: tuple[str, ...], function: Callable[..., Result], item: Any, shared: tuple[Any, ...]
-) -> Result:
+    step: tuple[str, ...], function: Callable[..., Output], item: Any, shared: tuple[Any, ...]
+) -> Output:
     """`step` stands for `function` and `shared` in the cache's key."""
     return function(item, *shared)
 

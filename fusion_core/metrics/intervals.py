@@ -21,7 +21,7 @@ from fusion_core.scores.trials import Trials
 RESAMPLES = 1000
 CONFIDENCE = 0.95
 # More people than this are dealt at random into this many groups, which are resampled whole.
-MAX_GROUPS = 400
+MAX_RESAMPLED_GROUPS = 400
 # Resampling fewer users or impostors than this says nothing.
 MIN_RESAMPLED_USERS = 5
 GAIN, LOSS, WITHIN_NOISE = "significantly better", "significantly worse", "no significant difference"
@@ -243,7 +243,7 @@ def outcome(times: Estimate | Interval) -> str:
 
 def _draw_people(count: int, rng: np.random.Generator) -> tuple[Integers, Floats]:
     """The bootstrap: each person's group, and (RESAMPLES, groups) times that each group is drawn."""
-    groups = int(np.clip(count, 1, MAX_GROUPS))
+    groups = int(np.clip(count, 1, MAX_RESAMPLED_GROUPS))
     group = rng.permutation(count) % groups
     return group, rng.multinomial(groups, np.full(groups, 1 / groups), size=RESAMPLES).astype(np.float32)
 

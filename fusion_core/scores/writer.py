@@ -17,7 +17,7 @@ from pyarrow import csv
 
 from fusion_core.errors import InputError
 from fusion_core.scores.reading.layouts import COLUMN_NAMES, ID_ROLES, KNOWN_NAMES, PREFIXES
-from fusion_core.scores.reading.values import FORMULA_START, MISSING, number, plain
+from fusion_core.scores.reading.text.values import FORMULA_START, MISSING, number, plain
 from fusion_core.scores.trials import Trials
 
 

@@ -15,8 +15,8 @@ from fusion_core.scores.reading.joining import without_repeats
 from fusion_core.scores.reading.reader import Columns, as_categorical
 from fusion_core.scores.reading.rows import FileRows
 from fusion_core.scores.reading.text.sources import Source, source_name
+from fusion_core.scores.reading.text.values import CLIENT, IMPOSTOR
 from fusion_core.scores.reading.unlabelled import Batch, Wanted, read_batches
-from fusion_core.scores.reading.values import CLIENT, IMPOSTOR
 from fusion_core.scores.trials import Trials
 from fusion_core.scores.writer import as_csv, guarded
 from fusion_core.settings import Settings

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from fusion_core.arrays import Booleans, Floats
-from fusion_core.evaluation.training.auto_training import weigh
+from fusion_core.evaluation.training.auto_training import fit_weights
 from fusion_core.fusion.adapted import fit_global
 from fusion_core.fusion.auto import predict_missing
 from fusion_core.scores.trials import Trials
@@ -22,7 +22,7 @@ _RIDGE = 1e-6
 
 
 @dataclass(frozen=True)
-class Calibration:
+class CalibrationCurve:
     """A rising curve: a line, plus a `bend` that reins in the long tails of the Gaussian rules."""
 
     slope: float
@@ -34,7 +34,9 @@ class Calibration:
         """The curve of least Cllr for (N,) scores that a rule gave to trials that it had not learned from."""
         evidence = 2.0 * np.bincount(trials.is_client, minlength=2).min()
         terms, start = np.column_stack([*_terms(scores), np.ones(len(scores))]), np.array(astuple(UNCHANGED))
-        slope, bend, offset = weigh(terms, 0.0, trials.is_client, start, evidence, has_offset=True).tolist()
+        slope, bend, offset = fit_weights(
+            terms, 0.0, trials.is_client, start, evidence, has_offset=True
+        ).tolist()
         return cls(max(slope, _LEAST_SLOPE), bend, offset)
 
     def __call__(self, scores: Floats) -> Floats:
@@ -42,7 +44,7 @@ class Calibration:
         return self.slope * line + self.bend * curve + self.offset
 
 
-UNCHANGED = Calibration(1.0, 0.0, 0.0)
+UNCHANGED = CalibrationCurve(1.0, 0.0, 0.0)
 
 
 def _terms(scores: Floats) -> tuple[Floats, Floats]:
@@ -79,7 +81,7 @@ class Moments:
 
 
 @dataclass(frozen=True, eq=False)
-class Gaps:
+class GapCalibrations:
     """Calibrations for some (P, R) `patterns`, which are true where a score is missing.
 
     Fewer systems are less evidence. Any other pattern takes the calibration of the nearest in separation.
@@ -87,9 +89,9 @@ class Gaps:
 
     moments: Moments
     patterns: Booleans
-    calibrations: tuple[Calibration, ...]
+    calibrations: tuple[CalibrationCurve, ...]
 
-    def calibration(self, lacking: Booleans) -> Calibration:
+    def calibration(self, lacking: Booleans) -> CalibrationCurve:
         if len(same := np.flatnonzero((self.patterns == lacking).all(axis=1))):
             return self.calibrations[same[0]]
         return self.calibrations[np.abs(self._separations - self.moments.separation(~lacking)).argmin()]

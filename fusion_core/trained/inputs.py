@@ -12,7 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, column_or_1d
 
 from fusion_core.errors import InputError
-from fusion_core.scores.reading.values import CLIENT, IMPOSTOR, SPOOF, label
+from fusion_core.scores.reading.text.values import CLIENT, IMPOSTOR, SPOOF, label
 from fusion_core.scores.trials import Trials
 from fusion_core.trained.model import Model, fully_scored
 

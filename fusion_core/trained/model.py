@@ -15,7 +15,7 @@ from fusion_core.evaluation.tables import Scale
 from fusion_core.fusion.auto import gap_patterns
 from fusion_core.scores.trials import Trials
 from fusion_core.settings import Settings
-from fusion_core.trained.calibration import Calibration, Gaps, Moments
+from fusion_core.trained.calibration import CalibrationCurve, GapCalibrations, Moments
 from fusion_core.trained.personal import KnownUsers, Samples, samples_by_user
 
 # Trials are fused this many at a time, so that the working stays in the processor's cache.
@@ -91,9 +91,9 @@ class Model:
     settings: Settings
     scale: Scale
     rule: Rule
-    calibration: Calibration
-    personal_calibration: Calibration | None
-    gaps: Gaps
+    calibration: CalibrationCurve
+    personal_calibration: CalibrationCurve | None
+    gaps: GapCalibrations
     samples: Mapping[str, Samples]
 
     @property

@@ -28,7 +28,7 @@ from fusion_core.metrics.rates import system_eers
 from fusion_core.scores.trials import Trials
 from fusion_core.settings import PAPER_SETTINGS, Settings
 from fusion_core.threads import one_thread
-from fusion_core.trained.calibration import UNCHANGED, Calibration, Gaps, Moments
+from fusion_core.trained.calibration import UNCHANGED, CalibrationCurve, GapCalibrations, Moments
 from fusion_core.trained.model import (
     Contribution,
     HeldOutFigures,
@@ -144,17 +144,19 @@ class _Folds:
     rules: Sequence[Rule]
     fold_of_row: Integers
 
-    def calibrated(self, protocol: Protocol) -> tuple[Calibration, HeldOutFigures]:
+    def calibrated(self, protocol: Protocol) -> tuple[CalibrationCurve, HeldOutFigures]:
         """The calibration of the protocol's held-out scores, and their figures after it."""
         protocol, table = protocol.thinned(_CALIBRATION_TRIALS), protocol.tables.trials
         trials, scores = table.take(protocol.tested), self._scores(protocol)
         # Each trial once, with its draws taking turns.
         each = np.arange(len(trials))
         # A defence calibrates itself for its mixture of impostors and spoofs, on held-out users and attacks.
-        calibration = UNCHANGED if table.spoofs else Calibration.of(scores[each % len(scores), each], trials)
+        calibration = (
+            UNCHANGED if table.spoofs else CalibrationCurve.of(scores[each % len(scores), each], trials)
+        )
         return calibration, _figures(calibration(scores), trials, protocol.settings)
 
-    def against_spoofs(self, protocol: Protocol) -> tuple[Calibration, HeldOutFigures]:
+    def against_spoofs(self, protocol: Protocol) -> tuple[CalibrationCurve, HeldOutFigures]:
         """The same, of clients against spoofs."""
         real = protocol.tables.trials
         pooled = real.pooled()
@@ -203,16 +205,16 @@ def _expected_calls(protocol: Protocol) -> Integers:
     )
 
 
-def _without_systems(folds: _Folds, protocol: Protocol) -> tuple[Gaps, dict[str, Contribution]]:
+def _without_systems(folds: _Folds, protocol: Protocol) -> tuple[GapCalibrations, dict[str, Contribution]]:
     """Calibrate the rule without each system and with each alone, which also shows what each adds."""
     rows = _expected_calls(protocol)
     trials = replace(protocol.tables.trials.pooled(), ids={}).take(rows)
     moments, single = Moments.of(trials.scores, trials.is_client), np.eye(len(trials.systems), dtype=bool)
 
     @cache
-    def calibrated(*lacking: bool) -> tuple[Calibration, Floats]:
+    def calibrated(*lacking: bool) -> tuple[CalibrationCurve, Floats]:
         scores = folds.without(np.array(lacking), trials, rows, moments)
-        calibration = Calibration.of(scores, trials)
+        calibration = CalibrationCurve.of(scores, trials)
         return calibration, calibration(scores)
 
     def surprise(lacking: Booleans) -> Floats:
@@ -238,7 +240,7 @@ def _without_systems(folds: _Folds, protocol: Protocol) -> tuple[Gaps, dict[str,
     contributions = {name: Contribution(*each) for name, each in zip(trials.systems, figures, strict=True)}
     patterns = np.unique(np.vstack([single, ~single]), axis=0)
     patterns = patterns[patterns.any(axis=1) & ~patterns.all(axis=1)]
-    return Gaps(moments, patterns, tuple(calibrated(*each)[0] for each in patterns)), contributions
+    return GapCalibrations(moments, patterns, tuple(calibrated(*each)[0] for each in patterns)), contributions
 
 
 def _weights(scores: Floats, llr: Floats) -> Floats:

@@ -191,7 +191,7 @@ def test_enrolment_scores_that_are_also_trials_are_refused():
 
 
 def test_fused_scores_read_back_with_the_same_rates():
-    table = read_scores(io.BytesIO(write_scores(PLAIN.main.fused.as_table()))).trials
+    table = read_scores(io.BytesIO(write_scores(next(PLAIN.main.fused.tables())))).trials
     assert len(table) == 5 * len(TRIALS)
     found = rates(table)
     assert [found[f"{name} (system)"] for name in table.systems] == [RATES[name] for name in table.systems]

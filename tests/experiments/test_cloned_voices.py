@@ -12,7 +12,7 @@ from tests.evaluation.spoofed import spoofed_trials
 
 
 def test_the_aggregates_are_those_of_the_scores(monkeypatch):
-    monkeypatch.setattr(study, "SYSTEMS", {"two": (VOICE_CHECK, DETECTOR)})
+    monkeypatch.setattr(study, "SYSTEM_SETS", {"two": (VOICE_CHECK, DETECTOR)})
     trials, development = (
         each.renamed([VOICE_CHECK, DETECTOR])
         for each in (spoofed_trials(1, each=100), spoofed_trials(2, name="d"))

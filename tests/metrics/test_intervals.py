@@ -46,7 +46,7 @@ def test_users_who_differ_widen_the_interval_and_pooled_copies_do_not_narrow_it(
 def test_grouping_many_users_keeps_the_width(monkeypatch):
     data = columns(users=1200, client_trials=3, impostor_trials=3)
     grouped = eer_estimate(*data)
-    monkeypatch.setattr(intervals, "MAX_GROUPS", 1200)
+    monkeypatch.setattr(intervals, "MAX_RESAMPLED_GROUPS", 1200)
     assert grouped.resampled.std() == pytest.approx(eer_estimate(*data).resampled.std(), rel=0.15)
 
 

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from fusion_core.scores.reading.cells import read_table
 from fusion_core.scores.reading.description import FileSummary
 from fusion_core.scores.reading.layouts import BY_POSITION, KNOWN_NAMES, ROLES
+from fusion_core.scores.reading.text.cells import read_table
 from tests.scores.files import named
 
 MANUAL = Path(__file__).parents[2] / "docs" / "files.md"

@@ -8,7 +8,7 @@ import zipfile
 import pyarrow as pa
 import pytest
 
-from fusion_core.scores.reading import cells
+from fusion_core.scores.reading.text import cells
 from tests.scores.files import lines, named
 
 READ_UNDER_A_CAP = """

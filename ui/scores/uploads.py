@@ -10,11 +10,11 @@ import streamlit as st
 
 from fusion_core.errors import InputError
 from fusion_core.scores.reading import limits
-from fusion_core.scores.reading.cells import read_table
 from fusion_core.scores.reading.description import FileSummary, ReadingError
 from fusion_core.scores.reading.development import Corrections, read_tables
 from fusion_core.scores.reading.frames import FrameTables, names_frames, read_frame_tables
 from fusion_core.scores.reading.layouts import KNOWN_NAMES
+from fusion_core.scores.reading.text.cells import read_table
 from ui.scores.score_set import ScoreSet
 from ui.widgets.files import check_room, hold
 

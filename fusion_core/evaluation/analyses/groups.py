@@ -12,7 +12,7 @@ import pandas as pd
 from fusion_core.arrays import Booleans, Floats, Integers
 from fusion_core.metrics.intervals import CONFIDENCE, MIN_RESAMPLED_USERS, Estimate, Interval, UserResampler
 from fusion_core.scores.reading.layouts import PREFIXES
-from fusion_core.scores.reading.values import MISSING
+from fusion_core.scores.reading.text.values import MISSING
 from fusion_core.scores.trials import Trials
 
 KINDS = ("miss", "false_accept")

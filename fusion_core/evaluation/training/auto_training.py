@@ -50,12 +50,12 @@ def train_auto(trials: Trials, settings: Settings) -> AutoRule:
     is_client, opinions, shifts = _held_out_opinions(trials, settings)
     evidence = _USER_EVIDENCE * user_count(trials) if user_count(trials) > 1 else int(is_client.sum())
     terms = np.column_stack([opinions, np.ones(len(opinions))])
-    *weights, offset = weigh(
+    *weights, offset = fit_weights(
         terms, 0.0, is_client, np.append(rule.blend.weights, 0), evidence, has_offset=True
     )
     blend, known = LinearRule(np.array(weights), float(offset)), ~np.isnan(shifts)
     start = np.array([rule.personal_weight])
-    (personal,) = weigh(shifts[known, None], blend(opinions[known]), is_client[known], start, evidence)
+    (personal,) = fit_weights(shifts[known, None], blend(opinions[known]), is_client[known], start, evidence)
     return replace(rule, blend=blend, personal_weight=float(personal))
 
 
@@ -103,7 +103,7 @@ def _held_out_opinions(trials: Trials, settings: Settings) -> tuple[Booleans, Fl
     return trials.is_client[tested][judged], opinions[judged], shifts[judged]
 
 
-def weigh(
+def fit_weights(
     terms: Floats,
     base: Floats | float,
     is_client: Booleans,

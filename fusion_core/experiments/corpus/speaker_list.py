@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fusion_core.errors import InputError
-from fusion_core.scores.reading.cells import read_table
-from fusion_core.scores.reading.values import plain
+from fusion_core.scores.reading.text.cells import read_table
+from fusion_core.scores.reading.text.values import plain
 
-ROLES = ("background", "development", "evaluation", "impostor")
-_ROLE_WORDS = {role: role for role in (*ROLES, "")} | {
+SPEAKER_ROLES = ("background", "development", "evaluation", "impostor")
+_ROLE_WORDS = {role: role for role in (*SPEAKER_ROLES, "")} | {
     "dev": "development",
     "eval": "evaluation",
     "imposter": "impostor",
@@ -52,7 +52,9 @@ def _read_table(path: Path, speakers: Sequence[str]) -> dict[str, Listing]:
         if speaker is None:
             continue
         if role not in _ROLE_WORDS:
-            raise InputError(f"{path.name} gives {name} the role {role!r}. Choose from: {', '.join(ROLES)}.")
+            raise InputError(
+                f"{path.name} gives {name} the role {role!r}. Choose from: {', '.join(SPEAKER_ROLES)}."
+            )
         listing = Listing(
             _SEX_WORDS.get(row.get("sex", row.get("gender", "")).lower(), ""), _ROLE_WORDS[role]
         )

@@ -113,7 +113,7 @@ def _save(rotations: list[_Rotation], corpus: Corpus, skipped: list[str], out: P
         "band_weights": band_shares(scored, [each.learned for each in rotations if each.learned]),
         "diagnostics": diagnostics(scored),
         "ladder": list(scored.ladder),
-        **summary.error_rates(scored, seed),
+        **summary.measured_eers(scored, seed),
     }
     sweep = summary.prior_sweep(scored, mean_prior["score"])
     numbered = enumerate(rotations, start=1)

@@ -25,7 +25,7 @@ Measure = Callable[[Floats], Estimate]
 _DET_FALSE_ACCEPTS = ndtr(normal_deviate(0.01) + np.arange(-10, 41) * 0.08)
 
 
-def error_rates(scored: ScoredTrials, seed: int) -> dict[str, Any]:
+def measured_eers(scored: ScoredTrials, seed: int) -> dict[str, Any]:
     """Each measure's EERs, their `intervals`, and the paired `ratios` between systems."""
     systems = scored.scores | scored.ladder
     summary: dict[str, Any] = {}

@@ -13,7 +13,7 @@ from fusion_core.scores.reading.description import Answer, ReadingError
 from fusion_core.scores.reading.file_names import WORD, pair_names, shared_words, stem, words
 from fusion_core.scores.reading.layouts import CLASS_WORDS
 from fusion_core.scores.reading.rows import FileRows, stack
-from fusion_core.scores.reading.values import CLIENT, IMPOSTOR, SPOOF
+from fusion_core.scores.reading.text.values import CLIENT, IMPOSTOR, SPOOF
 
 # A histogram's last line with a count is its highest score, which cannot lie far beyond the clients'.
 _HISTOGRAM_REACH = 10

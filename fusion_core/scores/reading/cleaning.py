@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from fusion_core.arrays import Floats
 from fusion_core.scores.reading.description import SPOOFS, Answer, ReadingError
 from fusion_core.scores.reading.rows import FileRows, users_of
-from fusion_core.scores.reading.values import CLIENT, SPOOF, UNLABELLED
+from fusion_core.scores.reading.text.values import CLIENT, SPOOF, UNLABELLED
 
 # Past this a variance overflows. Tools write the largest float for a comparison that failed.
 _AS_GOOD_AS_INFINITE = 1e100

@@ -7,9 +7,9 @@ from pathlib import PurePath
 from typing import Self
 
 from fusion_core.errors import InputError
-from fusion_core.scores.reading.cells import Table
 from fusion_core.scores.reading.layouts import ROLES, SCORE_ROLES, TABLE, Layout
 from fusion_core.scores.reading.recognition import possible_layouts
+from fusion_core.scores.reading.text.cells import Table
 from fusion_core.scores.trials import Trials
 
 SPOOFS = "spoof trials, a third class"

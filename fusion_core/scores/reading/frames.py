@@ -9,10 +9,11 @@ import pandas as pd
 
 from fusion_core.arrays import Booleans, Floats, Integers
 from fusion_core.errors import InputError
-from fusion_core.scores.reading import limits, values
-from fusion_core.scores.reading.cells import Table, read_table
+from fusion_core.scores.reading import limits
 from fusion_core.scores.reading.description import ReadingError, blaming
 from fusion_core.scores.reading.layouts import COLUMN_NAMES, ID_ENDINGS, KNOWN_NAMES
+from fusion_core.scores.reading.text import values
+from fusion_core.scores.reading.text.cells import Table, read_table
 from fusion_core.scores.reading.text.sources import Source
 from fusion_core.scores.trials import Trials
 

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from fusion_core.arrays import Integers
 from fusion_core.scores.reading.description import ReadingError
 from fusion_core.scores.reading.rows import FileRows
-from fusion_core.scores.reading.values import CLIENT, IMPOSTOR, UNLABELLED, quoted, renamed
+from fusion_core.scores.reading.text.values import CLIENT, IMPOSTOR, UNLABELLED, quoted, renamed
 
 _IDENTITY = ("user", "enrolment", "probe", "side", "speaker")
 _AUDIO_EXTENSION = r"(?i)\.(wav|flac|sph|m4a|mp3|ogg|opus|pcm)$"

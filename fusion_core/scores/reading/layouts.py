@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from fusion_core.scores.reading.values import CLIENT, IMPOSTOR, SPOOF
+from fusion_core.scores.reading.text.values import CLIENT, IMPOSTOR, SPOOF
 
 ROLES = {
     "score": "a system's scores",
@@ -88,7 +88,7 @@ BY_POSITION = {
 }
 
 # Under these names, whole numbers are a system's decisions and fractions are its scores.
-DECISIONS = ("decision", "prediction", "predicted", "pred", "ypred")
+PREDICTION_NAMES = ("decision", "prediction", "predicted", "pred", "ypred")
 
 # Files with a header. Names are spelled as `values.plain` spells them, the likeliest first.
 COLUMN_NAMES = {
@@ -115,7 +115,7 @@ COLUMN_NAMES = {
     "group": "group accent language nationality ageband agegroup device handset condition",
     "ignore": "id index idx row rownumber no nr number unnamed0 fold split age length date time "
     "timestamp year channel threshold attack "
-    "attempt repetition level0 unnamed01 " + " ".join(DECISIONS),
+    "attempt repetition level0 unnamed01 " + " ".join(PREDICTION_NAMES),
 }
 
 # Beside labels that mark the spoofs, these name the kind of spoof.

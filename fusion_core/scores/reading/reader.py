@@ -11,14 +11,14 @@ import pyarrow.compute as pc
 
 from fusion_core.errors import InputError
 from fusion_core.scores.reading import class_files, cleaning, limits
-from fusion_core.scores.reading.cells import read_table
 from fusion_core.scores.reading.description import FileSummary, Reading, ReadingError, blaming
 from fusion_core.scores.reading.file_names import distinct_names, ever_longer_names, files_meant
 from fusion_core.scores.reading.joining import join, without_repeats
 from fusion_core.scores.reading.layouts import COLUMN_NAMES, ID_ROLES, KNOWN_NAMES
 from fusion_core.scores.reading.rows import FileRows, read_rows
+from fusion_core.scores.reading.text.cells import read_table
 from fusion_core.scores.reading.text.sources import Source, source_name
-from fusion_core.scores.reading.values import CLIENT, number, plain
+from fusion_core.scores.reading.text.values import CLIENT, number, plain
 from fusion_core.scores.trials import Trials, system_columns
 
 # In a mapping of columns, this stands for every score file that is not named.

@@ -7,22 +7,22 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fusion_core.scores.reading import limits
-from fusion_core.scores.reading.cells import Table
 from fusion_core.scores.reading.layouts import (
     ATTACK_NAMES,
     BY_HEADER,
     BY_POSITION,
     CERTAIN_LABEL_NAMES,
     COLUMN_NAMES,
-    DECISIONS,
     ID_ENDINGS,
     ID_ROLES,
+    PREDICTION_NAMES,
     PREFIXES,
     SCORE_ROLES,
     TABLE,
     Layout,
 )
-from fusion_core.scores.reading.values import CLIENT, SPOOF, Column, Contents, label, plain, survey
+from fusion_core.scores.reading.text.cells import Table
+from fusion_core.scores.reading.text.values import CLIENT, SPOOF, Column, Contents, label, plain, survey
 
 _LISTS = {"client-score", "impostor-score"}
 _CLAIMS = {"user", "enrolment"}
@@ -113,7 +113,9 @@ def _can_be(role: str, column: Contents) -> bool:
 
 def _named_roles(words: Sequence[str], contents: Sequence[Contents], names: Mapping[str, str]) -> list[str]:
     """The role that each column's name gives it, or ""."""
-    roles = ["score" if w in DECISIONS and c.fractions else "" for w, c in zip(words, contents, strict=True)]
+    roles = [
+        "score" if w in PREDICTION_NAMES and c.fractions else "" for w, c in zip(words, contents, strict=True)
+    ]
     for role, spellings in names.items():
         endings = ID_ENDINGS if role in ID_ROLES else ("",)
         ranks = {name + end: rank for rank, name in enumerate(spellings.split()) for end in endings}

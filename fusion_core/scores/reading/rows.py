@@ -12,11 +12,12 @@ import pyarrow.compute as pc
 
 from fusion_core.arrays import Booleans, Floats, Integers
 from fusion_core.errors import InputError
-from fusion_core.scores.reading import limits, values
-from fusion_core.scores.reading.cells import Table
+from fusion_core.scores.reading import limits
 from fusion_core.scores.reading.description import ReadingError
 from fusion_core.scores.reading.layouts import ID_ROLES, PREFIXES, TABLE, USER_IN_ENROLMENT, Layout
-from fusion_core.scores.reading.values import CLIENT, IMPOSTOR, SPOOF, UNLABELLED
+from fusion_core.scores.reading.text import values
+from fusion_core.scores.reading.text.cells import Table
+from fusion_core.scores.reading.text.values import CLIENT, IMPOSTOR, SPOOF, UNLABELLED
 
 _REAL_SPEECH = pa.array(["bonafide", "bona fide", "real", *values.MISSING])
 _CLASS_ROLES = {"client-score": CLIENT, "impostor-score": IMPOSTOR}

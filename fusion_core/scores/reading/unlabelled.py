@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from fusion_core.arrays import Integers
 from fusion_core.errors import InputError
 from fusion_core.scores.reading import limits
-from fusion_core.scores.reading.cells import Table, read_table_pieces
 from fusion_core.scores.reading.description import Answer, FileSummary, ReadingError, blaming
 from fusion_core.scores.reading.file_names import describe_pairs, pair_names, with_told_pairs
 from fusion_core.scores.reading.joining import find_partners, first_occurrences, without_repeats
@@ -30,8 +29,9 @@ from fusion_core.scores.reading.layouts import (
 )
 from fusion_core.scores.reading.reader import OTHER_FILES, Columns, columns_by_file, with_named_systems
 from fusion_core.scores.reading.rows import FileRows, read_rows, users_of
+from fusion_core.scores.reading.text.cells import Table, read_table_pieces
 from fusion_core.scores.reading.text.sources import Source, source_name
-from fusion_core.scores.reading.values import UNLABELLED, plain, renamed
+from fusion_core.scores.reading.text.values import UNLABELLED, plain, renamed
 
 _CLAIMS = ("user", "enrolment")
 # With any of these roles, a row of the file is not one trial.

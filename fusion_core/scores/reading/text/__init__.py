@@ -1,1 +1,1 @@
-"""From a file as it was saved to its text, its separator and its header."""
+"""From a file as it was saved to a table of text cells, and what each cell means."""

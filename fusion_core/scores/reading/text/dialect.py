@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Collection
 from string import digits
 
-from fusion_core.scores.reading.values import LABEL_WORDS, MISSING, label, number, plain
+from fusion_core.scores.reading.text.values import LABEL_WORDS, MISSING, label, number, plain
 
-Row = list[str]
+Cells = list[str]
 
 _DECIMAL_COMMA = re.compile(r"(?<!\S)[+−-]?\d+,\d+([eE][+-]?\d+)?(?!\S)")
 _ROWS_TO_COMPARE = 40
@@ -26,7 +26,7 @@ def find_separator(head: list[str]) -> str:
     return " "
 
 
-def split(line: str, separator: str) -> Row:
+def split(line: str, separator: str) -> Cells:
     """One line's cells, trimmed."""
     try:
         return [cell.strip() for cell in next(csv.reader([line], delimiter=separator))]
@@ -34,7 +34,7 @@ def split(line: str, separator: str) -> Row:
         return [line]
 
 
-def usual_width(rows: list[Row]) -> tuple[int, float]:
+def usual_width(rows: list[Cells]) -> tuple[int, float]:
     """The commonest number of cells, and the share of rows that have it. Later rows outvote titles."""
     rows = [row for row in rows if not row[0].startswith(("#", "```"))] or rows
     widths = [len(row) for row in rows[len(rows) // 3 :]]
@@ -42,7 +42,7 @@ def usual_width(rows: list[Row]) -> tuple[int, float]:
     return width, widths.count(width) / max(len(widths), 1)
 
 
-def find_header(head: list[Row], width: int, known_names: Collection[str]) -> tuple[Row | None, int]:
+def find_header(head: list[Cells], width: int, known_names: Collection[str]) -> tuple[Cells | None, int]:
     """The header, if there is one, and the number of lines above the first row of data.
 
     The data begin with the first row shaped like most others. The header is the row above with the most
@@ -86,7 +86,7 @@ def _mixes_tabs_and_spaces(lines: list[str]) -> bool:
     )
 
 
-def _shape(row: Row) -> tuple[str, ...]:
+def _shape(row: Cells) -> tuple[str, ...]:
     return tuple(map(_kind, row))
 
 
@@ -96,7 +96,7 @@ def _kind(cell: str) -> str:
     return "label" if plain(cell) in LABEL_WORDS else "text" if cell else ""
 
 
-def _has_shape(row: Row, shape: tuple[str, ...]) -> bool:
+def _has_shape(row: Cells, shape: tuple[str, ...]) -> bool:
     filled = sum(map(bool, shape))
     labels = [cell for cell, kind in zip(row, shape, strict=True) if kind == "label"]
     return (
@@ -110,7 +110,7 @@ def _has_shape(row: Row, shape: tuple[str, ...]) -> bool:
     )
 
 
-def _aligned(row: Row, width: int, below: list[Row]) -> Row | None:
+def _aligned(row: Cells, width: int, below: list[Cells]) -> Cells | None:
     """A possible header, lined up with the columns. NumPy adds a "#"; R and matrices leave out the corner."""
     if len(row) == width + 1 and row[0] == "#":
         return row[1:]
@@ -119,7 +119,7 @@ def _aligned(row: Row, width: int, below: list[Row]) -> Row | None:
     return row[:width] if len(row) >= width and not any(row[width:]) else None
 
 
-def _count_known(cells: Row, below: list[Row], known_names: Collection[str]) -> int:
+def _count_known(cells: Cells, below: list[Cells], known_names: Collection[str]) -> int:
     """How many known names a row has. "spk1" is an id, and no name, if "spk2" stands below it."""
     names = {
         plain(cell)
@@ -132,7 +132,7 @@ def _count_known(cells: Row, below: list[Row], known_names: Collection[str]) -> 
     return len(names)
 
 
-def _numbers_columns(row: Row, below: list[Row]) -> bool:
+def _numbers_columns(row: Cells, below: list[Cells]) -> bool:
     """Whether a row is pandas' default header, "0,1,...", above a column that holds only fractions."""
     return (
         len(below) >= _ROWS_TO_COMPARE / 2
@@ -141,11 +141,11 @@ def _numbers_columns(row: Row, below: list[Row]) -> bool:
     )
 
 
-def _heads_matrix(cells: Row, below: list[Row]) -> bool:
+def _heads_matrix(cells: Cells, below: list[Cells]) -> bool:
     return not cells[0] and len(cells) > 2 and all(cells[1:]) and any(row[0] in cells[1:] for row in below)
 
 
-def _names_columns(cells: Row, below: list[Row]) -> bool:
+def _names_columns(cells: Cells, below: list[Cells]) -> bool:
     """Whether a row could be a header: it names nearly every column, with words that no cell below has."""
     filled = sum(map(any, zip(*below, strict=True)))
     words = [(index, cell) for index, cell in enumerate(cells) if cell and number(cell) is None]

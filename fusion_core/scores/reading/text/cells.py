@@ -14,9 +14,9 @@ from pyarrow import csv as arrow_csv
 from fusion_core.arrays import Booleans, Floats, Integers
 from fusion_core.errors import InputError
 from fusion_core.scores.reading import limits
-from fusion_core.scores.reading.text.dialect import Row, find_header, find_separator, split, usual_width
+from fusion_core.scores.reading.text.dialect import Cells, find_header, find_separator, split, usual_width
 from fusion_core.scores.reading.text.sources import Source, count_lines, read_pieces, read_text, source_name
-from fusion_core.scores.reading.values import Column, Locate, parse_labels, parse_names, parse_scores
+from fusion_core.scores.reading.text.values import Column, Locate, parse_labels, parse_names, parse_scores
 
 _HEAD_LINES = 100
 _HEAD_BYTES = limits.MEGABYTE
@@ -204,7 +204,7 @@ def _are_comments(first: Column) -> Booleans:
 
 
 def _without_blanks(
-    header: Row | None, columns: list[Column], lines: Integers
+    header: Cells | None, columns: list[Column], lines: Integers
 ) -> tuple[list[Column], Integers]:
     """Drop empty rows, comments, and the headers that joining files end to end repeats."""
     keep = ~_are_comments(columns[0])
