@@ -32,7 +32,7 @@ def test_real_scores_give_the_commands_figures_and_every_chart_follows_the_held_
     scores = default_scores()
     viewer = visit("relevance")
     assert viewer.readout("eers") == tiles(scores.trials, scores.development)
-    assert viewer.plot("eer").locator(".js-line").count() == 4
+    assert viewer.plot("eer").locator(".scatterlayer .js-line").count() == 4
 
     viewer.hold("Relevance factor", 1)
     assert "at r = ∞" in viewer.settle().readout("sentence")
