@@ -6,10 +6,12 @@ with a large upload. A page that answers with a coarse picture and then refines 
 
 import sys
 from collections.abc import Iterator
+from math import inf
 from statistics import median
 from typing import NamedTuple
 
 from playwright.sync_api import Browser, Locator
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
 from benchmarks.driving import Viewer, chromium, serving
 from fusion_core.scores.simulated import simulate_population
@@ -18,7 +20,7 @@ from fusion_core.shipped import APP_FOLDER
 
 PAGES = sorted(path.stem for path in (APP_FOLDER / "pages").glob("*.py"))
 LIMIT_MS = 200
-_QUIET_MS = 80
+_QUIET_MS, _PATIENCE_MS = 80, 15_000
 _TABS = ".st-key-tabs button"
 # These hold controls, and opening them asks nothing of Python.
 _DRAWERS = ".st-key-first-screen [data-testid=stColumn]:first-child details:not([open]) summary"
@@ -84,7 +86,11 @@ def press(viewer: Viewer, control: Locator, name: str) -> Timing:
         control.press("Enter")
     else:
         control.dispatch_event("click")
-    runs = viewer.settle(_QUIET_MS).page.evaluate("times.runs.map((time) => time - times.pressed)") or [0]
+    try:
+        viewer.page.wait_for_function("times.runs.length", timeout=_PATIENCE_MS)
+    except PlaywrightTimeout:
+        return Timing(inf, inf, name)
+    runs = viewer.settle(_QUIET_MS).page.evaluate("times.runs.map((time) => time - times.pressed)")
     return Timing(runs[0], runs[-1], name)
 
 

@@ -9,6 +9,7 @@ from fusion_core.evaluation.analyses.sorted_run import AVERAGE, ONE_THRESHOLD, P
 from ui import navigation
 from ui.figures.sorting import prior_sweep
 from ui.live.chart import chart
+from ui.live.later import ahead
 from ui.views.handsets import explanation, listening, prior, sections, sentences, table
 from ui.views.handsets.run import shown_runs
 from ui.widgets import controls, layout, settings
@@ -84,3 +85,4 @@ if run.skipped:
         st.text("\n".join(run.skipped))
 st.caption(sentences.sweep_caption(run))
 navigation.door("verify", "Try it on your own voice", case="yours")
+ahead(listening.prepare)

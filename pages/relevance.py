@@ -10,13 +10,15 @@ from fusion_core.settings import MAX_SAMPLES, PAPER_SETTINGS, Settings
 from ui import navigation
 from ui.figures.adapting.relevance import det_picture
 from ui.live.chart import chart
+from ui.live.later import ahead
 from ui.live.slider import slider, steps
 from ui.scores.choices import condition_choice, system_ticks
 from ui.scores.links import MAX_SEED, same_scores
-from ui.scores.source import SIMULATION, current_scores, data_choice, prepare_calls, upload_notice
+from ui.scores.source import SIMULATION, current_scores, data_choice, upload_notice
 from ui.text import MEASURED, SIMULATED, plain
 from ui.views.relevance import sentences, sweeps
-from ui.views.relevance.user import STARVED, prepare, user_section
+from ui.views.relevance.ahead import prepare_presets
+from ui.views.relevance.user import STARVED, user_section
 from ui.widgets import controls, layout, settings
 from ui.widgets.score_uploader import upload_fold
 
@@ -24,8 +26,6 @@ navigation.guard()
 
 HEIGHT = 340
 VIEWS = {"errors": "All users, and one", "methods": "Other methods", "det": "Every threshold"}
-# The usual rule, the paper's idea for doing without samples, and ours.
-OTHER_METHODS = ("logistic", "enrolment", "auto")
 
 
 def samples(label: str, key: str, *, most: int, default: int) -> int:
@@ -43,7 +43,9 @@ with screen.side:
         "Personal impostor samples", "impostors", most=30, default=PAPER_SETTINGS.impostor_samples
     )
     is_simulated = data_choice(simulation=True) == SIMULATION
-    difference = sweeps.difference_slider() if is_simulated else 0.0
+    # Its place is always there, or the folds below would move, and close.
+    with st.container():
+        difference = sweeps.difference_slider() if is_simulated else 0.0
     preset_row = st.container()
     with st.expander("Systems, trials and seed"):
         choices = st.container()
@@ -68,7 +70,7 @@ with screen.picture:
     view = layout.tabs(VIEWS)
     try:
         scores = scores.under(CONDITIONS[condition])
-        extras = OTHER_METHODS if view == "methods" else ()
+        extras = sweeps.OTHER_METHODS if view == "methods" else ()
         relevance, result = sweeps.swept_in_time(scores, relevance, systems, extras, protocol)
     except InputError as error:
         st.error(plain(str(error)))
@@ -119,4 +121,4 @@ if result is not None:
     if not is_simulated:
         same = same_scores(at_slider, systems=systems, condition=condition)
         navigation.door("subsystems", "Which systems, and which users, gain?", view="users", **same)
-prepare_calls(prepare)
+ahead(prepare_presets)

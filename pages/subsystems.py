@@ -100,4 +100,4 @@ with screen.picture:
 
 controls.folded("Show the maths", lambda: sentences.equations(study, systems), key="maths")
 st.caption(plain(f"{CONDITIONS[condition].description} {sentences.trials_caption(study)}"))
-prepare_calls(lambda calls: study_of(calls).table)
+prepare_calls(lambda calls: study_of(calls).prepare())

@@ -139,4 +139,4 @@ else:
             data_choice()
         show_results(current_scores())
 if not uploads.files:
-    prepare_calls(lambda calls: measures.evaluated(calls, PAPER_SETTINGS))
+    prepare_calls(lambda calls: measures.evaluated(calls, PAPER_SETTINGS).advice)

@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 # Results are roughly as large as the trials behind them, so a large table keeps fewer.
 _TRIALS_IN_CACHE = 1_000_000
-_FEWEST_RESULTS, _MOST_RESULTS = 3, 32
+_FEWEST_RESULTS, _MOST_RESULTS = 6, 48
 _SCORES_WORTH_A_BAR = 300_000
 
 

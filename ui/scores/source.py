@@ -9,7 +9,7 @@ import streamlit as st
 
 from fusion_core.scores.reading.description import Reading
 from fusion_core.scores.reading.reader import read_scores
-from ui.live.later import later
+from ui.live.later import ahead
 from ui.results import is_shipped, results_folder
 from ui.scores.score_set import ScoreSet
 from ui.scores.uploads import viewer_uploads
@@ -53,8 +53,7 @@ def default_scores(calls: str | None = None) -> ScoreSet:
 
 def prepare_calls(work: Callable[[ScoreSet], object]) -> None:
     """Once the page is sent, do its first work on each kind of call, so that a change of kind is quick."""
-    if not settings.dragging():
-        later(lambda: [work(default_scores(calls)) for calls in kinds_of_call()])
+    ahead(lambda: [work(default_scores(calls)) for calls in kinds_of_call()])
 
 
 def current_data() -> str:

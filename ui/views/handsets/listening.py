@@ -15,9 +15,11 @@ from ui.live.chart import chart
 from ui.text import plain
 from ui.widgets import controls
 
+_WORST = "cb3"
+
 
 def section(run: SortedRun, column: str, measure: str) -> None:
-    default = "cb3" if column == AVERAGE else column
+    default = _WORST if column == AVERAGE else column
     heard = controls.choice("Listen through", list(HANDSETS), key="listen", default=default)
     sound, response, undoing = st.columns([1, 1.2, 1.7], gap="medium")
     with sound:
@@ -32,6 +34,12 @@ def section(run: SortedRun, column: str, measure: str) -> None:
         f"scale and shift are applied to the features. The bars are for {plain(run.corpus)}, at the priors "
         "from enrolment."
     )
+
+
+def prepare() -> None:
+    """The first clip waits for the decoder and the filters to load."""
+    for handset in (None, _WORST):
+        _clip(handset)
 
 
 def _players(handset: str) -> None:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import streamlit as st
 from markupsafe import Markup
 
-from fusion_core.assessment import evaluate
 from fusion_core.evaluation.sweep import RelevanceSweep
 from fusion_core.fusion.adapted import VARIANCE_FLOOR, adaptation_coefficient
 from fusion_core.reporting.figures.base import LOOKS
@@ -19,7 +18,8 @@ from ui.glossary import explained
 from ui.live.readout import readout
 from ui.live.slider import Sweep
 from ui.scores.score_set import ScoreSet
-from ui.text import Tile, badge, change, percent, plain, system_label, tiles
+from ui.text import Tile, badge, change, percent, plain, system_label, tiles, with_system_labels
+from ui.views.your_scores.measures import evaluated
 
 _SENTENCE = explained(
     "On {data}, at [r|relevance factor] = {r}, [adapted fusion] has an [equal error rate] of {eer}: "
@@ -122,17 +122,10 @@ def equations(plane: UserPlane | None, settings: Settings, relevance: float) -> 
 def intervals(scores: ScoreSet, systems: Sequence[str], settings: Settings) -> None:
     """Each method's gain with its paired interval, and what is best."""
     with st.spinner("Resampling the users"):
-        evaluation = scores.cached(
-            ("evaluation", tuple(systems), settings),
-            lambda: evaluate(
-                scores.trials.select(systems),
-                development=scores.development,
-                enrolment=scores.enrolment,
-                settings=settings,
-            ),
-        )
+        evaluation = evaluated(scores, settings, systems)
     st.html(Markup("<style>{}</style>").format(TABLE_STYLE))
-    readout(gains_html(evaluation.main) + Markup("<p>{}</p>").format(evaluation.conclusion), key="gains")
+    gains = gains_html(evaluation.main) + Markup("<p>{}</p>").format(evaluation.conclusion)
+    readout(Markup(with_system_labels(str(gains))), key="gains")
 
 
 def reading_guide(result: RelevanceSweep, scores: ScoreSet, settings: Settings) -> None:

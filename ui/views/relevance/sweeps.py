@@ -13,7 +13,7 @@ from fusion_core.settings import PAPER_SETTINGS, Settings
 from fusion_core.teaching.user_plane import Planes
 from ui.figures.adapting.relevance import eer_picture
 from ui.live.chart import chart
-from ui.live.later import later
+from ui.live.later import refine
 from ui.live.slider import Sweep, main_slider, slider, steps
 from ui.scores.score_set import ScoreSet
 from ui.widgets import settings as page_settings
@@ -21,6 +21,8 @@ from ui.widgets import settings as page_settings
 DIFFERENCE = 0.5
 # The simple rival that gets the same samples.
 RIVAL = "best_adapted"
+# The usual rule, the paper's idea for doing without samples, and ours.
+OTHER_METHODS = ("logistic", "enrolment", "auto")
 # A sweep holds 41 × 5 fused scores for each trial. Past this many scores, it tests an even sample.
 MAX_SWEPT_SCORES = 600_000
 _STRIDE = 4
@@ -109,7 +111,7 @@ def swept_in_time(
     if is_quick or not page_settings.store().changed:
         return relevance, sweep(relevance, methods=everything)
     if not relevance.resting:
-        later(partial(sweep, relevance, methods=everything), redraw=True)
+        refine(partial(sweep, relevance, methods=everything))
         relevance = relevance.thinned(_STRIDE)
     return relevance, sweep(relevance, methods=[RIVAL])
 

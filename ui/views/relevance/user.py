@@ -7,7 +7,7 @@ from dataclasses import replace
 import streamlit as st
 
 from fusion_core.errors import InputError
-from fusion_core.evaluation.sweep import RELEVANCES, RelevanceSweep
+from fusion_core.evaluation.sweep import RelevanceSweep
 from fusion_core.settings import PAPER_SETTINGS, Settings
 from fusion_core.teaching.user_plane import UserPlane
 from ui.figures.adapting.user_plane import plane_picture
@@ -16,7 +16,7 @@ from ui.live.slider import Sweep
 from ui.scores.score_set import ScoreSet
 from ui.text import plain, system_label
 from ui.views.relevance.sentences import plane_sentence
-from ui.views.relevance.sweeps import RIVAL, planes, swept
+from ui.views.relevance.sweeps import planes
 from ui.widgets import controls, settings
 
 # This many samples of each class, or fewer, starve local fusion.
@@ -63,11 +63,11 @@ def user_section(
     return plane
 
 
-def _best_pair(scores: ScoreSet, result: RelevanceSweep) -> list[str]:
+def best_pair(scores: ScoreSet, result: RelevanceSweep) -> list[str]:
     return sorted(scores.trials.systems, key=lambda name: result.system_eers.get(name, 1))[:2]
 
 
-def _typical_user(scores: ScoreSet, pair: Sequence[str], protocol: Settings) -> tuple[str, int]:
+def typical_user(scores: ScoreSet, pair: Sequence[str], protocol: Settings) -> tuple[str, int]:
     """A user and a draw by `Planes.typical`.
 
     They are chosen for the paper's numbers of samples, so that one person stays while those sliders move.
@@ -82,19 +82,12 @@ def _typical_user(scores: ScoreSet, pair: Sequence[str], protocol: Settings) -> 
     return everyone.typical()
 
 
-def prepare(scores: ScoreSet) -> None:
-    """Compute what the page first shows of these scores, and of them when starved."""
-    pair = _best_pair(scores, swept(scores, Sweep("", RELEVANCES, 0), methods=[RIVAL]))
-    for protocol in (PAPER_SETTINGS, Settings(client_samples=STARVED, impostor_samples=STARVED)):
-        _typical_user(scores, pair, protocol)
-
-
 def _chosen_plane(scores: ScoreSet, result: RelevanceSweep, protocol: Settings) -> tuple[UserPlane, bool]:
     """It starts with the best two of the systems fused, for a typical user and draw; and whether it is so."""
     names = {name: system_label(name) for name in scores.trials.systems}
     if len(names) < 2:
         raise InputError("One user's plane needs two systems, and these scores have one.")
-    first, second = _best_pair(scores, result)
+    first, second = best_pair(scores, result)
     button, menus = st.container(width="content"), st.popover("Another user")
     with menus:
         top = st.container()
@@ -104,7 +97,7 @@ def _chosen_plane(scores: ScoreSet, result: RelevanceSweep, protocol: Settings) 
             default = first if across == second else second
             first, second = across, controls.choice("Up", others, key="up", default=default, style="menu")
     everyone = planes(scores, (first, second), settings=protocol)
-    typical, usual_draw = _typical_user(scores, (first, second), protocol)
+    typical, usual_draw = typical_user(scores, (first, second), protocol)
     wanted = (typical, settings.text("user"))
     listed = [user for at, user in enumerate(everyone.users) if at < _MAX_LISTED_USERS or user in wanted]
     with top:

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import streamlit as st
 from markupsafe import Markup
 
-from fusion_core.arrays import Floats
 from fusion_core.evaluation.protocol import user_count
-from fusion_core.metrics.intervals import UserResampler, outcome, ratio
+from fusion_core.metrics.intervals import Estimate, outcome, ratio
 from fusion_core.reporting.figures.base import LOOKS
 from fusion_core.teaching.zoo import Zoo
 from ui.glossary import explained
@@ -28,13 +27,10 @@ def fusion_sentence(study: Study, systems: Sequence[str]) -> None:
     if not systems:
         readout("No system is ticked. Tick one or more to fuse them.", key="sentence")
         return
-    shares, trials = study.shares, study.shares.trials
-    method, best = study.fullest_fusion, study.best_system
-    resampler = UserResampler.of(trials)
-    fused = resampler.eer(shares.scores(method, systems))
+    method = study.fullest_fusion
+    fused = study.resampler.eer(study.shares.scores(method, systems))
 
-    def against(scores: Floats, whose: str) -> Markup:
-        rival = resampler.eer(scores)
+    def against(rival: Estimate, whose: str) -> Markup:
         if not rival.value:
             return Markup("against no errors for {}").format(whose)
         times = ratio(fused, rival)
@@ -45,9 +41,11 @@ def fusion_sentence(study: Study, systems: Sequence[str]) -> None:
             outcome(times),
         )
 
-    rivals = [against(shares.raw_scores(best), f"the best single system, {system_label(best)}")]
-    if method == "adapted":
-        rivals.append(against(shares.scores(method, [best]), "that system adapted with the same samples"))
+    names = (
+        f"the best single system, {system_label(study.best_system)}",
+        "that system adapted with the same samples",
+    )
+    rivals = map(against, study.rivals, names)
     readout(
         Markup("On {}, {} of {} has an {} of <b>{}</b>: {}. {}").format(
             study.name,
@@ -66,7 +64,7 @@ def fusion_tiles(study: Study, systems: Sequence[str]) -> None:
     """The best single system's EER, alone and adapted, and each fusion's."""
     rates = {"Best system alone": study.system_eers[study.best_system]}
     if study.fullest_fusion == "adapted":
-        rates["Best one, adapted"] = study.fused_eers([study.best_system])["adapted"]
+        rates["Best one, adapted"] = study.rivals[1].value
     singles = [Tile(label, percent(rate), colour="currentColor") for label, rate in rates.items()]
     fused = [
         Tile(f"{LOOKS[method].label} fusion", percent(rate), colour=LOOKS[method].colour)

@@ -9,6 +9,7 @@ from fusion_core.evaluation.analyses.level_tables import Row, Table, measure_tab
 from fusion_core.evaluation.conditions import CONDITIONS
 from fusion_core.evaluation.subsets import SystemShares
 from fusion_core.metrics.curves import DetCurve, thinned_curve
+from fusion_core.metrics.intervals import Estimate, UserResampler
 from fusion_core.metrics.rates import SortedScores
 from fusion_core.settings import PAPER_SETTINGS, Settings
 from ui.scores.score_set import ScoreSet
@@ -35,6 +36,22 @@ class Study:
     def system_curves(self) -> dict[str, DetCurve]:
         shares = self.shares
         return {name: thinned_curve(shares.by_class(shares.raw_scores(name))) for name in self.system_eers}
+
+    @cached_property
+    def resampler(self) -> UserResampler:
+        return UserResampler.of(self.shares.trials)
+
+    @cached_property
+    def rivals(self) -> list[Estimate]:
+        """The best single system's EER and, where the data allow, the same when it is adapted."""
+        scores = [self.shares.raw_scores(self.best_system)]
+        if self.fullest_fusion == "adapted":
+            scores.append(self.shares.scores("adapted", [self.best_system]))
+        return [*map(self.resampler.eer, scores)]
+
+    def prepare(self) -> tuple[object, ...]:
+        """Compute now what would otherwise wait for its first use."""
+        return self.table, self.system_curves, self.rivals
 
     def fused_eers(self, systems: Sequence[str]) -> dict[str, float]:
         """The EER of these systems under global, local and adapted fusion, as far as the data allow."""

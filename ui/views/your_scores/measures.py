@@ -2,11 +2,14 @@
 
 import json
 import math
+from collections.abc import Sequence
 
 import streamlit as st
 from markupsafe import Markup
 
 from fusion_core.assessment import evaluate
+from fusion_core.evaluation.analyses.repricing import repriced, with_prices
+from fusion_core.evaluation.protocol import Progress
 from fusion_core.reporting.evaluation import Evaluation
 from fusion_core.reporting.report import (
     gains_html,
@@ -53,14 +56,22 @@ def settings_controls() -> Settings:
     )
 
 
-def evaluated(scores: ScoreSet, settings: Settings) -> Evaluation:
-    """The evaluation, with a progress bar the first time if the table is large."""
-    tables = {"development": scores.development, "enrolment": scores.enrolment}
-    return scores.cached_with_progress(
-        ("evaluation", settings),
-        lambda progress: evaluate(scores.trials, **tables, settings=settings, progress=progress),
-        doing=f"Evaluating {len(scores.trials):,} trials",
-    )
+def evaluated(scores: ScoreSet, settings: Settings, systems: Sequence[str] | None = None) -> Evaluation:
+    """The evaluation of these systems or of all, with a progress bar the first time if the table is large."""
+    chosen = tuple(scores.trials.systems if systems is None else systems)
+
+    def compute(progress: Progress) -> Evaluation:
+        trials = scores.trials if chosen == scores.trials.systems else scores.trials.select(chosen)
+        tables = {"development": scores.development, "enrolment": scores.enrolment}
+        return evaluate(trials, **tables, settings=fused_at, progress=progress)
+
+    # Only the defence against spoofs learns from the prices, so otherwise one evaluation serves for all.
+    fused_at = settings if scores.trials.spoofs else with_prices(settings, PAPER_SETTINGS)
+    doing = f"Evaluating {len(scores.trials):,} trials"
+    found = scores.cached_with_progress(("evaluation", chosen, fused_at), compute, doing=doing)
+    if fused_at == settings:
+        return found
+    return scores.cached(("evaluation", chosen, settings), lambda: repriced(found, settings))
 
 
 def figures(evaluation: Evaluation, name: str) -> None:
