@@ -20,7 +20,8 @@ screen = layout.first_screen("Why does sorting widen the gap?")
 personal = settings.text("priors") == "personal"
 with screen.picture:
     is_paired = settings.text("pairing") in charts.PAIRINGS
-    view = layout.tabs(VIEWS, implied="pairs" if is_paired else "errors" if personal else None)
+    is_uneven = settings.number("ratio", default=1, low=0.5, high=2) != 1
+    view = layout.tabs(VIEWS, implied="pairs" if is_paired else "errors" if personal or is_uneven else None)
 
 with screen.side:
     prior = charts.prior_slider()

@@ -89,7 +89,7 @@ def show_results(scores: ScoreSet) -> None:
     link = same_scores(chosen, condition="strict_samples" if chosen.strict_samples else None)
     with st.container(horizontal=True):
         navigation.door("relevance", "Move the relevance factor on these scores", **link)
-        navigation.door("subsystems", "See which users gain", **link)
+        navigation.door("subsystems", "See which users gain", view="users", **link)
 
 
 with side:

@@ -61,7 +61,12 @@ def test_a_handle_moves_its_curve_its_slider_and_the_gap_before_python_hears_of_
 
 
 def test_a_link_opens_the_tab_of_its_setting_and_then_the_viewer_chooses(visit):
-    viewer = visit("dispersion?pairing=spoken")
+    assert visit("dispersion?ratio=1.6").traces("eer")
+    viewer = (
+        visit("dispersion").click("Spreads and simulation").type("Impostors' spread, times clients'", 1.6)
+    )
+    assert viewer.traces("densities")
+    viewer.open("dispersion?pairing=spoken")
     assert viewer.click("Opposite").traces("cloud")
     assert viewer.click("As spoken").click("Bell curves").traces("densities")
     assert visit(viewer.page.url.rpartition("/")[2]).traces("densities")

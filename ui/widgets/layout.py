@@ -33,9 +33,9 @@ def first_screen(question: str) -> FirstScreen:
 def tabs(labels: Mapping[str, str], *, implied: str | None = None) -> str:
     """Which picture to draw. A link that names none opens on the first, or on the `implied` one.
 
-    A tab is implied by a setting whose control only that tab has.
+    A tab is implied by a setting that it shows best. A viewer who makes that setting stays where they are.
     """
     if implied and settings.text(VIEW) not in labels:
-        settings.current()[VIEW] = [implied]
+        settings.current()[VIEW] = [next(iter(labels)) if settings.store().changed else implied]
     with st.container(key="tabs"):
         return controls.choice("Picture", labels, key=VIEW, keeps_default=bool(implied))
