@@ -106,11 +106,27 @@ def test_a_personal_prior_goes_to_the_rival_too(run):
     )
     assert np.allclose(by_trial(studied(priors)), found)
     assert np.allclose(found["less_prior"], found["equal"] - priors.groupby("trial")["prior"].first())
+    spread = np.sqrt(priors.groupby("trial")["prior_variance"].first())
+    assert np.allclose(found["normalised"], found["less_prior"] / spread)
     text = run("f --enrol e", f=table, e=enrolment)
     assert text.startswith(
         ("Recommendation: Use equal weight less", "Recommendation: Use equal weight, norm")
     )
     assert "with each user's prior that its rival lacks" in text
+
+
+def test_users_who_lack_a_prior_of_their_own_share_the_pooled_one():
+    enrolment = TABLE[TABLE["trial"] == "t1"]
+    study = studied(TABLE, enrolment=enrolment[["user", "utterance", "score"]])
+    expected = by_hand(TABLE, lambda user: means(enrolment if user == "s1" else TABLE))
+    assert np.allclose(by_trial(study)[list(METHODS)], expected)
+    assert (study.prior.source, study.prior.lacking) == ("enrolment", 50)
+
+
+def test_a_variance_alone_is_a_personal_prior():
+    study = studied(TABLE.assign(prior_variance=np.where(TABLE["user"] == "s1", 2, np.nan)))
+    assert (study.prior.source, study.prior.is_personal) == ("columns", True)
+    assert "normalised" in study.rivals
 
 
 def test_the_command_gives_the_rates_the_scores_and_a_report(run, tmp_path):

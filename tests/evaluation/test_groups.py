@@ -7,7 +7,8 @@ import pytest
 from scipy.stats import binomtest
 
 from fusion_core import Trials, evaluate, html_report
-from fusion_core.evaluation.analyses.groups import MAX_GROUPS, breakdowns
+from fusion_core.evaluation.analyses.groups import MAX_GROUPS, Breakdown, GroupRate, breakdowns
+from fusion_core.metrics.intervals import Estimate
 from fusion_core.reporting.terminal import evaluation_text
 from fusion_core.reporting.wording.groups import group_findings, group_table
 
@@ -23,6 +24,13 @@ def table(scores, **columns):
 
 def last(scores, threshold=2, **columns):
     return breakdowns(table(np.atleast_2d(scores)[0], **columns), scores, threshold)[-1]
+
+
+def counted(errors, trials):
+    """A rate from each person's errors and trials, whose resamples all agree."""
+    rate = sum(errors) / sum(trials)
+    by_person = pd.Series(errors, dtype=float)
+    return GroupRate(sum(trials), sum(errors), Estimate(rate, np.full(9, rate)), by_person, np.array(trials))
 
 
 def test_rates_are_counted_at_the_one_threshold_with_draws_pooled():
@@ -55,6 +63,39 @@ def test_a_gap_that_one_user_makes_is_put_down_to_that_user():
 def test_no_errors_is_not_certainty():
     interval = last(IS_CLIENT * 4.0).groups["men"]["miss"].interval()
     assert interval == pytest.approx((0, *binomtest(0, 360).proportion_ci()))
+
+
+def test_no_interval_is_narrower_than_the_exact_binomial_one():
+    assert counted([1] * 6, [5] * 6).interval() == pytest.approx((0.2, *binomtest(6, 30).proportion_ci()))
+
+
+def test_each_kind_of_error_has_its_own_resamples():
+    found = last(np.where(IS_CLIENT, 4.0, 3.0 * (USER == 3))).groups["women"]
+    assert found["false_accept"].interval()[1:] == pytest.approx((0, 3 / 12))
+    assert found["miss"].interval().high < 0.02
+
+
+def test_the_gap_is_newcombes_for_the_surest_pair_and_allows_for_three_pairs():
+    errors = {"middling": 4, "good": 1, "poor": 9}
+    found = Breakdown("room", {name: {"miss": counted([n] * 5, [20] * 5)} for name, n in errors.items()})
+    poor, good = (binomtest(count, 100).proportion_ci(1 - 0.05 / 3) for count in (45, 5))
+    down, up = np.hypot([0.45 - poor.low, poor.high - 0.45], [good.high - 0.05, 0.05 - good.low])
+    assert found.gap("miss") == ("poor", "good", pytest.approx((0.4, 0.4 - down, 0.4 + up)))
+
+
+@pytest.mark.parametrize(
+    ("errors", "trials", "sources", "rest"),
+    [
+        ([6, 1, 1, 1, 1], [20] * 5, 1, 4 / 80),
+        ([4, 4, 1, 1, 0], [10, 10, 20, 30, 30], 2, 2 / 80),
+        ([6, 1, 1, 1, 1], [40, 15, 15, 15, 15], 0, 10 / 100),
+        ([4, 0, 0, 0, 0], [20] * 5, 0, 4 / 100),
+    ],
+    ids=["one", "two", "one who calls most", "too few errors"],
+)
+def test_who_makes_most_of_the_errors(errors, trials, sources, rest):
+    rate = counted(errors, trials)
+    assert (len(rate.main_sources), rate.rate_of_the_rest) == (sources, pytest.approx(rest))
 
 
 def test_few_people_get_no_interval_and_a_group_may_lack_a_class():

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fusion_core import Settings, Trials, evaluate, html_report, simulate_population
-from fusion_core.evaluation.analyses.recommendation import cheapest_threshold
+from fusion_core.evaluation.analyses.recommendation import against_spoofs, cheapest_threshold
 from fusion_core.evaluation.comparison import compare
 from fusion_core.evaluation.fused import FusedTrials
 from fusion_core.metrics.costs import sorted_costs
@@ -43,6 +43,21 @@ def test_the_threshold_gives_the_minimum_cost(client, impostor, prior):
     miss, false_accept = np.mean(np.less(client, threshold)), np.mean(np.greater_equal(impostor, threshold))
     cost = (prior * miss + (1 - prior) * false_accept) / min(prior, 1 - prior)
     assert cost == pytest.approx(sorted_costs(ordered, settings).min_cost)
+
+
+def test_the_threshold_lies_midway_between_two_scores():
+    assert cheapest_threshold(SortedScores.of(client=[5, 9], impostor=[0, 1]), EVEN) == 3
+
+
+@pytest.mark.parametrize(("errors", "is_trusted"), [(14, False), (15, True)])
+def test_a_saving_counts_from_thirty_errors(errors, is_trusted):
+    system = 9.0 * IS_CLIENT
+    system[np.arange(errors) * 200], system[np.arange(errors) * 200 + 199] = 0, 9
+    found = assessed(system, logistic=9.0 * IS_CLIENT).recommendation
+    saving = found.against["best_system"] if is_trusted else found.lowest
+    assert (saving.rival.misses, saving.rival.false_accepts) == (errors, errors)
+    assert saving.outcome == ("significantly better" if is_trusted else "too few errors to tell")
+    assert found.choice.result.is_fusion == is_trusted
 
 
 def test_the_interval_is_that_of_a_literal_paired_bootstrap():
@@ -130,5 +145,8 @@ def test_with_spoofs_the_answer_opens_on_them():
     assert evaluation.advice.details[1].startswith("On real speech alone: Use ")
     assert evaluation.to_dict()["recommendation"]["against_spoofs"] == "auto_global"
     assert not any("EER over 50%" in note for note in evaluation.notes)
+    results = evaluation.spoofs.results
+    level = replace(results["auto_global"], sasv_eer=evaluation.spoofs.best_system.sasv_eer)
+    assert not against_spoofs(replace(evaluation.spoofs, results=results | {"auto_global": level})).is_fusion
     undefended = evaluate(spoofed_trials(), development=replace(spoofed_trials(1, name="other"), spoofs=None))
     assert undefended.advice.headline == "No fusion here is defended against spoofs."

@@ -12,7 +12,7 @@ from fusion_core.evaluation.protocol import split_with_spoofs
 from fusion_core.evaluation.tables import Tables
 from fusion_core.evaluation.training.auto_training import train_auto
 from fusion_core.evaluation.training.defence_training import train_defence
-from fusion_core.fusion.defence import divide_systems
+from fusion_core.fusion.defence import divide_systems, hardened
 from fusion_core.metrics.rates import eer
 from fusion_core.settings import PAPER_SETTINGS, Settings
 from tests.evaluation.spoofed import spoofed_trials
@@ -140,6 +140,11 @@ def test_the_detector_expects_harder_attacks_than_it_has_met(rule):
         DEVELOPMENT.scores[DEVELOPMENT.is_client].mean(axis=0) + DEVELOPMENT.spoofs.scores.mean(axis=0)
     ) / 2
     assert rule.defence.against_spoofs(halfway[None]) < -0.6
+
+
+def test_training_spoofs_move_up_to_a_quarter_of_the_way_to_the_clients():
+    moved = hardened(client=np.full((3, 1), 10.0), spoof=np.full((999, 1), 2.0))
+    assert np.quantile(moved, [0, 0.5, 1]) == pytest.approx([2, 3, 4], abs=0.1)
 
 
 def test_a_detector_that_fails_on_other_users_is_not_trusted():

@@ -87,6 +87,17 @@ def test_the_learned_factor_is_the_within_over_the_between_variance(difference):
     assert np.mean((own[3] - model.mean) ** 2) == pytest.approx(model.variance.mean(), rel=0.06)
 
 
+def test_the_analysis_of_variance_on_paper():
+    """Three users with 2, 2 and 4 scores: sums of squares of 8 within them, and 72 between."""
+    users, noise = np.repeat([0, 1, 2], [2, 2, 4]), np.tile([-1.0, 1.0], 4)
+    scores, is_client = np.column_stack([noise + 6 * (users == 2), 10 * noise]), np.ones(8, bool)
+    variation = learn_variation(fit_users(scores, is_client, users, 3).client, fit_gaussian(scores))
+    assert variation.within == pytest.approx([8 / 5, 800 / 5])
+    typical_count = (8 - (4 + 4 + 16) / 8) / 2
+    # Where the users are all alike, the floor holds: 1% of the crowd's variance.
+    assert variation.between == pytest.approx([(72 / 2 - 8 / 5) / typical_count, 1])
+
+
 @pytest.mark.parametrize("gap", [0, 30])
 def test_logistic_fusion_agrees_with_scikit_learn_even_on_separable_classes(gap):
     scores = (CROWD.scores + gap * CROWD.is_client[:, None]) * [1, 100, -0.01] + 7

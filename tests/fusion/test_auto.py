@@ -113,6 +113,22 @@ def fitted():
     return rule, scores, quality, is_client
 
 
+def test_each_opinion_tells_the_classes_apart_and_the_score_is_their_blend(fitted):
+    rule, scores, quality, is_client = fitted
+    opinions = rule.opinions(calls := rule.read(scores, quality))
+    for opinion in opinions.T:
+        assert np.mean((opinion > 0) != is_client) < 0.13
+    assert rule.fuse(calls) == pytest.approx(opinions @ [0.4, 0.2, 0.4])
+
+
+def test_a_missing_score_is_what_the_other_predicts_over_both_classes(fitted):
+    rule, scores, quality, is_client = fitted
+    warped = rule.read(scores, quality).warped
+    line = np.polyfit(warped[:, 1], warped[:, 0], 1, w=np.sqrt(1 + is_client))
+    filled = rule.read(scores * [np.nan, 1], quality).warped[:, 0]
+    assert filled == pytest.approx(np.polyval(line, warped[:, 1]), abs=0.1)
+
+
 def test_a_user_without_samples_gets_the_rule_for_everyone(fitted):
     rule, scores, quality, _ = fitted
     calls, nothing = rule.read(scores, quality), SampleSummary.of(np.empty((0, 2)), np.empty(0, int))

@@ -100,7 +100,7 @@ def test_long_streams_are_fused_at_every_prior():
         (STREAMS, {"method": "median"}, "no method"),
         ([], {}, "no utterances"),
         ([[1], []], {}, "Utterance 2"),
-        ([[math.nan], [1]], {}, "NaN"),
+        ([[1, math.nan], [1]], {}, "NaN"),
         ([["a"], [1]], {}, "numbers"),
     ],
 )
