@@ -251,7 +251,7 @@ def test_the_printed_cards_add_up_by_hand(pairing):
 
 
 def test_the_bell_slides_and_narrows_toward_the_four_samples():
-    def bell(r, name="This account's clients"):
+    def bell(r, name="Adapted clients"):
         (curve,) = Shown("7", r=r).traces("bells", name)
         return curve["x"][curve["y"].argmax()], 1 / (curve["y"].max() * np.sqrt(2 * np.pi))
 

@@ -43,13 +43,15 @@ def bells_picture(plane: UserPlane, relevances: Sequence[float]) -> Picture:
     ]
     for look, bell, is_own, row, side in (
         (CLIENT, crowd.client, plane.is_client, -0.06 * top, "middle left"),
-        (IMPOSTOR, crowd.impostor, ~plane.is_client, -0.15 * top, "middle right"),
+        (IMPOSTOR, crowd.impostor, ~plane.is_client, -0.16 * top, "middle right"),
     ):
         samples = plane.scores[plane.is_sample & is_own, 0]
+        # Neighbours go to different heights, so that they can be counted.
+        stagger = 0.05 * top * (samples.argsort().argsort() % 2 - 0.5) * (look is IMPOSTOR)
         own = replace(look, label=f"{len(samples)} {look.label.lower().removesuffix('s')} samples")
         traces += [
             line(*_bell(bell), Look(f"Crowd's {look.label.lower()}", look.colour, dash="dot"), width=2.5),
-            points(samples, 0 * samples + row, own, size=13, showlegend=False)
+            points(samples, row + stagger, own, size=12, showlegend=False)
             | {"hovertemplate": "%{x:.2f}", **saved_as({"Score": samples})},
             _name(samples.min() if look is CLIENT else samples.max(), row, own.label, side),
         ]
@@ -58,7 +60,7 @@ def bells_picture(plane: UserPlane, relevances: Sequence[float]) -> Picture:
         model = plane.model(relevances[index])[0]
         at = round(threshold(model), 3)
         curves = [
-            line(*_bell(bell), Look(f"This account's {look.label.lower()}", look.colour), width=3.5)
+            line(*_bell(bell), Look(f"Adapted {look.label.lower()}", look.colour), width=3.5)
             | {"fill": "tozeroy", "fillcolor": _veil(look.colour), "hoverinfo": "name"}
             for look, bell in ((CLIENT, model.client), (IMPOSTOR, model.impostor))
         ]
@@ -77,7 +79,7 @@ def bells_picture(plane: UserPlane, relevances: Sequence[float]) -> Picture:
     plot = figure(
         traces,
         x=axis("Score", (low, high), showgrid=False),
-        y=axis("Density", (-0.21 * top, 1.12 * top), visible=False),
+        y=axis("Density", (-0.24 * top, 1.12 * top), visible=False),
         margin={"l": 8},
     )
     return Picture(plot, "How likely each score is", MEASURED, moving if relevances else None)

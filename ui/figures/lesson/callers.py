@@ -57,15 +57,16 @@ def callers_picture(callers: SortedScores, thresholds: Sequence[float], *, overl
 
 
 def growing_det_picture(rates: ErrorRates) -> Picture:
-    """The DET curve from the most lenient threshold up to each."""
+    """The whole DET curve, faint, and inked in from the most lenient threshold up to each."""
+    whole = det_points(rates.false_accept, rates.miss, Look("Every threshold", FAINT), size=4)
+    x, y = whole["x"], whole["y"]
 
     def moving(index: int) -> list[Trace]:
-        accepts, misses = rates.false_accept[: index + 1], rates.miss[: index + 1]
         return [
-            det_points(accepts, misses, Look("So far", INK), size=5, mode="lines+markers"),
-            det_points(accepts[-1:], misses[-1:], Look("This threshold", INK), size=13, hoverinfo="skip"),
+            rule(x[: index + 1], y[: index + 1], width=2.5),
+            points([x[index]], [y[index]], Look("This threshold", INK), size=13, hoverinfo="skip"),
         ]
 
     return Picture(
-        det_figure([], limits=(0.005, 0.8), showlegend=False), "The DET curve so far", MEASURED, moving
+        det_figure([whole], limits=(0.005, 0.8), showlegend=False), "The DET curve", MEASURED, moving
     )

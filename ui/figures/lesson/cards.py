@@ -79,7 +79,10 @@ def cards_picture(dealt: Deal, moments: Sequence[float], *, orders: Sequence[str
             _cards(x, y, cards, Look("Frame scores", INK, "square"), digits=0, colours=colours),
             _cards(0 * rows + _FUSED_AT * slide + _unless(add), rows, fusion.frame_scores, _FUSED, digits=1),
             rule(
-                [_FUSED_AT + 0.62] * 2, [-0.4, count - 0.6 if count else -0.4], colour=_FUSED.colour, width=3
+                [_FUSED_AT + 0.62] * 2,
+                [-0.4, count - 0.6 if count and add < 1 else -0.4],
+                colour=_FUSED.colour,
+                width=3,
             ),
             _label(
                 [_FUSED_AT + 0.6],
@@ -99,7 +102,7 @@ def cards_picture(dealt: Deal, moments: Sequence[float], *, orders: Sequence[str
         showlegend=False,
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
     )
-    return Picture(plot, "One card a frame score", SIMULATED, moving)
+    return Picture(plot, "Each card is one frame's score", SIMULATED, moving)
 
 
 def _progress(moment: float) -> Floats:

@@ -17,18 +17,18 @@ from ui.figures.picture import Picture
 from ui.figures.ratios import ratios_picture
 from ui.glossary import explained
 from ui.scores.source import calls_folder, kinds_of_call
-from ui.text import MEASURED, badge, change
+from ui.text import MEASURED, badge, change, signed
 from ui.views.handsets.run import shown_runs
 
-_SAMPLES = {"all5": "", "strict_samples": ", samples from another sitting"}
-_HEADINGS = {GAIN: "Paid here", WITHIN_NOISE: "No significant difference", LOSS: "Did harm"}
+_SAMPLES = {"all5": "", "strict_samples": ", samples from another session"}
+_HEADINGS = {GAIN: "Helped", WITHIN_NOISE: "No significant difference", LOSS: "Did harm"}
 _NAMES = {
-    BEST: "a better one, such as our supervector system",
+    BEST: "a stronger one before you sort, such as our supervector system",
     MAP: "[better voice models|MAP]",
     "sorted": "sorted fusion",
-    "logistic": "logistic regression on their scores",
+    "logistic": "a weighted sum of their scores, learned by logistic regression",
     "global": "[global fusion]",
-    "auto": "our [auto] method",
+    "auto": "our [auto] method, which learns how far to adapt",
     "adapted": "[adapted fusion]",
     "best_adapted": "the best system, adapted alone",
 }
@@ -64,29 +64,43 @@ def _against_averaging(method: str) -> dict[str, Interval]:
     return {run.corpus: run.ratio(method, "equal") for run in shown_runs() if run.compares(method, "equal")}
 
 
-def _advice() -> Iterator[tuple[str, Markup]]:
+def _advice() -> Iterator[tuple[str, Markup, str]]:
     """For each situation, the method whose worst result is the least bad, with its best and its worst."""
     for situation, measure, rival, methods in (
         ("One system", _against_averaging, "averaging", ("sorted", MAP, BEST)),
-        ("Several systems", fusing_results, "the best one", ("global", "logistic")),
-        ("And samples of each user", fusing_results, "the best one", ("adapted", "best_adapted", "auto")),
+        ("Several systems", fusing_results, "the best single system", ("global", "logistic")),
+        (
+            "And samples of each user",
+            fusing_results,
+            "the best single system",
+            ("adapted", "best_adapted", "auto"),
+        ),
     ):
         results = {method: sorted(found.values()) for method in methods if (found := measure(method))}
         if results:
             safest = min(results, key=lambda method: results[method][-1].value)
             ratios = results[safest]
-            told = (
-                f"Try {_NAMES[safest]}. Against {rival}: at best {change(ratios[0].value)}, at worst "
-                f"{change(ratios[-1].value)}; significantly better in "
-                f"{[*map(outcome, ratios)].count(GAIN)} of {len(ratios)} conditions."
+            gains = [*map(outcome, ratios)].count(GAIN)
+            yield (
+                situation,
+                explained(f"Try {_NAMES[safest]}."),
+                f"At best {change(ratios[0].value)} than {rival}, at worst {change(ratios[-1].value)}. "
+                + (
+                    f"Significant gain in {gains} of {len(ratios)} conditions."
+                    if gains
+                    else "No significant gain."
+                ),
             )
-            yield situation, explained(told)
 
 
-def _grouped(results: dict[str, Interval]) -> dict[str, dict[str, str]]:
-    """Each condition's result in words, under the heading of its outcome."""
+def _grouped(results: dict[str, Interval]) -> dict[str, dict[str, list[str]]]:
+    """Each condition's change in errors and its interval, under the heading of its outcome."""
     return {
-        heading: {name: change(ratio.value) for name, ratio in results.items() if outcome(ratio) == kind}
+        heading: {
+            name: [signed(100 * (figure - 1), 0) for figure in ratio]
+            for name, ratio in results.items()
+            if outcome(ratio) == kind
+        }
         for kind, heading in _HEADINGS.items()
     }
 

@@ -40,14 +40,12 @@ def _user(kind: str) -> UserPlane:
     return default_scores().cached(("bells", kind), lambda: user_at(planes(), _QUANTILES[kind]))
 
 
-def _mistakes(plane: UserPlane, relevance: float) -> str:
-    """On the user's calls that are not samples."""
+def _mistakes(plane: UserPlane, relevance: float) -> tuple[int, int, int, int]:
+    """Among the user's calls that are not samples: impostors let in, out of; clients refused, out of."""
     is_accepted = plane.scores[~plane.is_sample, 0] >= threshold(plane.model(relevance)[0])
     is_client = plane.is_client[~plane.is_sample]
-    return (
-        f"lets in {is_accepted[~is_client].sum()} of {(~is_client).sum()} impostors and "
-        f"refuses {(~is_accepted[is_client]).sum()} of {is_client.sum()} genuine calls"
-    )
+    let_in, refused = is_accepted[~is_client], ~is_accepted[is_client]
+    return let_in.sum(), len(let_in), refused.sum(), len(refused)
 
 
 def _scene(view: View) -> Scene:
@@ -60,9 +58,10 @@ def _scene(view: View) -> Scene:
     def sentence(index: int) -> Markup:
         r = relevances[index]
         return Markup(
-            "At r = {}, the blue curve is <b>{:.0%} this user</b> and the rest crowd. On the account's other "
-            "calls, the adapted threshold {}."
-        ).format(relevance_text(r), adaptation_coefficient(own.count, r), _mistakes(plane, r))
+            "At r = {r}, the {n} client samples make {n} ÷ ({n} + {r}) = <b>{:.0%}</b> of the blue curve. "
+            "On this account's other calls, the adapted threshold lets in <b>{} of {}</b> impostors and "
+            "refuses {} of {} genuine calls."
+        ).format(adaptation_coefficient(own.count, r), *_mistakes(plane, r), r=relevance_text(r), n=own.count)
 
     def maths(index: int) -> list[str]:
         r = relevances[index]
@@ -88,13 +87,13 @@ def _scene(view: View) -> Scene:
 def _answer() -> Answer:
     plane = _user("high")
     before, after = (threshold(plane.model(r)[0]) for r in (math.inf, RELEVANCE.default))
-    other = threshold(_user("low").model(RELEVANCE.default)[0])
+    (many, impostors, _, _), (few, *_) = (_mistakes(plane, r) for r in (math.inf, RELEVANCE.default))
     reason = explained(
-        "As the [relevance factor] r falls, the crowd counts for less. Each curve slides and narrows toward "
-        "its samples, and the crossing goes from {:.1f} to {:.1f}. (A low scorer's goes to {:.1f}.) Left at "
-        "{:.1f}, it {}. {} [Adapted fusion|adapted fusion] does this for each system, and adds up their "
-        "evidence."
-    ).format(before, after, other, before, _mistakes(plane, math.inf), badge(MEASURED))
+        "The crowd counts as r samples, the [relevance factor]. As r falls, each curve slides and narrows "
+        "toward its samples. By r\u00a0=\u00a01 the crossing has gone from {:.1f} to {:.1f}, and the "
+        "impostors let in from {} to {} of {}. {} Now try a low scorer. [Adapted fusion|adapted "
+        "fusion] does this for each system, and adds up their evidence."
+    ).format(before, after, many, few, impostors, badge(MEASURED))
     return Answer("up" if after > before else "down" if after < before else "stays", reason)
 
 
@@ -102,8 +101,8 @@ STEP = Step(
     name="7",
     title="Adapted fusion: learning one user",
     words="Take one [system]. The dotted curves are the scores of the crowd: many other users, and their "
-    "impostors. The [threshold] lies where they cross. But users differ: this one scores higher than three "
-    "in four. The marks below are samples: past calls to this account, by its owner and by impostors.",
+    "impostors. The [threshold] lies where they cross. But users differ, and this one scores higher than "
+    "most. Below the curves are samples: the owner's own calls, and other people's, scored on this account.",
     question=Question(
         "For this high scorer, where should the threshold go?",
         {"down": "It goes down", "stays": "It stays put", "up": "It goes up"},

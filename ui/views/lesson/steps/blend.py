@@ -19,7 +19,7 @@ from ui.views.lesson.steps.bells import PAIR, planes
 
 _NAMES = {"local": "User's own", "adapted": "Blend", "global": "Crowd's"}
 _LOOKS = {rule: replace(LOOKS[rule], label=_NAMES[rule]) for rule in RULES}
-_AXES = ("Spectrum score", "Tune (prosody) score")
+_AXES = ("Spectrum score", "Prosody (tune) score")
 _NUMBERS = range(1, DRAWS + 1)
 _DRAW = Slider(
     "draw",
@@ -56,8 +56,8 @@ def _scene(view: View) -> Scene:
     }
     bars = Chart("errors", errors_picture(groups, list(_LOOKS.values()), draws=own[draws]))
     rule = Markup(
-        "<small>Typical: of the users who rank the three rules as all users together do, the nearest to the "
-        "average. The last draw is chosen likewise.</small>"
+        "<small>Errors are the mean of the miss and false-accept rates. The user and the last draw are those "
+        "whose results are most like the average, with the rules in the same order.</small>"
     )
     link = {"data": kinds_of_call()[0], "user": user, "draw": draws[view.sweep.index], "systems": PAIR}
     return Scene(
@@ -71,13 +71,13 @@ def _answer() -> Answer:
     survey = planes().survey
     errors, wins = survey.errors.mean(axis=(0, 1)), survey.wins.mean(axis=0)
     reason = explained(
-        "On {} it errs on {adapted}, the [user's own rule|local fusion] on {local} and the [crowd's|global "
-        "fusion] on {global}. {} From one draw of samples to the next, the user's own line jumps about. It "
-        "is the best in {:.0%} of all draws, but its bad draws cost more than its good ones gain."
+        "Over all users of {} it errs on {adapted}, the [user's own rule|local fusion] on {local} and the "
+        "[crowd's|global fusion] on {global}. {} Each draw picks other calls as the samples, and the user's "
+        "own line jumps about. It wins {:.0%} of draws, to the blend's {:.0%}, but its bad draws cost more."
     ).format(
         default_scores().name,
         badge(MEASURED),
-        wins[RULES.index("local")],
+        *(wins[RULES.index(rule)] for rule in ("local", "adapted")),
         **{rule: percent(rate, 1) for rule, rate in zip(RULES, errors, strict=True)},
     )
     return Answer(RULES[errors.argmin()], reason)
@@ -86,8 +86,8 @@ def _answer() -> Answer:
 STEP = Step(
     name="7b",
     title="The crowd, or four samples of you?",
-    words="Now two [systems|system] score each call to a typical user's account, and the threshold becomes "
-    f"a line. We can learn it from the crowd, or from this user's {PAPER_SETTINGS.client_samples} client "
+    words="Here is a typical user, and two [systems|system] score each call. The threshold becomes a curved "
+    f"line. We can learn it from the crowd, or from this user's {PAPER_SETTINGS.client_samples} client "
     f"and {PAPER_SETTINGS.impostor_samples} impostor samples (the large marks), or blend the two at "
     "r\u00a0=\u00a01.",
     question=Question(

@@ -30,6 +30,7 @@ _HEIGHT = 410
 def _captions(dealt: Deal, pairing: str) -> list[Markup]:
     """What happens in each of the stages."""
     fusion, (first, second) = dealt.fusion, _ORDERS[pairing]
+    count = len(fusion.frame_scores)
     rises = (fusion.frame_scores > fusion.streams.mean(axis=0)).sum()
     shares = (
         f"{weight:.0%} of {signed(score, 0)}"
@@ -40,8 +41,8 @@ def _captions(dealt: Deal, pairing: str) -> list[Markup]:
         "This pairing skips the sorting."
         if pairing == "spoken"
         else f"Utterance 1 goes from {first}, and utterance 2 from {second}.",
-        "The two cards in each row get on one balance.",
-        f"The card farther from 0 is heavier. Here {rises} of the six balances tip to the higher card.",
+        "Each row's two cards go on a balance.",
+        f"Weight grows steeply with distance from 0. The larger score wins {rises} of the {count} pairs.",
         f"On the top balance, {' and '.join(shares)} make {signed(fusion.frame_scores[0], 1)}. Then we "
         "average the six.",
     ]
@@ -78,8 +79,8 @@ def _scene(view: View) -> Scene:
 def _answer() -> Answer:
     scores = {name: deal(CARDS, name).fusion.score for name in PAIRINGS}
     reason = explained(
-        "Every low card then meets a high one that outweighs it, and the score rises from {} to {}. That is "
-        "sorted fusion. In the same order each card meets its like, and little changes. {}"
+        "Every low card then meets a high one that outweighs it. The cards' plain average is {}, and this "
+        "gives {}. That is sorted fusion. In the same order each card meets its like, and little changes. {}"
     ).format(signed(CARDS.mean()), signed(scores["opposite"]), badge(SIMULATED))
     return Answer(max(scores, key=scores.__getitem__), reason)
 
@@ -87,9 +88,9 @@ def _answer() -> Answer:
 STEP = Step(
     name="4",
     title="Sorted fusion: which frames should meet?",
-    words="A genuine [client] says two utterances. Each card is one [frame score]: blue speaks for the "
-    "caller, and orange against. Cards pair off row by row, and the one farther from the [prior|prior "
-    "score], 0, weighs more. First we may sort the two columns, in the same order or in opposite orders.",
+    words="A genuine [client] says two utterances. Each card is one [frame score]: blue speaks for them, and "
+    "orange against. Cards pair off row by row. As in step 3, the one farther from the [prior score], 0, "
+    "gets most of the pair's weight. First we may sort the two columns, in the same or opposite orders.",
     question=Question("Which pairing gives this client the highest score?", PAIRINGS, _answer),
     controls=lambda: [
         Slider(

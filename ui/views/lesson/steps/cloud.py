@@ -72,9 +72,9 @@ def _answer() -> Answer:
     means = _means((PRIOR.default,))
     plain, paired = (means[label][1, 0] for label in (AVERAGE, PAIRINGS["opposite"]))
     reason = explained(
-        "In opposite orders, all of a caller's pairs add up to about the same, so they lie on a line, M. "
-        "The impostor's M is wholly below L, and the score sinks from {} to {}. Sorting pushes every caller "
-        "away from the prior: move that below {}, and the impostor rises too. {}"
+        "Sorted in opposite orders, a caller's pairs (faint, as spoken) all add up to about the same, so "
+        "they gather along a line, M. The impostor's M lies below L, and the score sinks from {} to {}. "
+        "Sorting pushes callers away from the prior: drag the prior below {}, and the impostor rises too. {}"
     ).format(signed(plain), signed(paired), signed(plain, 0), badge(SIMULATED))
     return Answer("falls" if paired < plain else "rises" if paired > plain else "stays", reason)
 
