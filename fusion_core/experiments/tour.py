@@ -1,8 +1,9 @@
 """The tour's study: one check, fusion and adapting, all on the same trials of the multilevel experiment."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from itertools import permutations
+from dataclasses import dataclass, replace
+from itertools import pairwise, permutations
+from typing import Self
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from fusion_core.evaluation.fused import FusedTrials, fuse_trials
 from fusion_core.evaluation.protocol import user_count
 from fusion_core.fusion.baselines import fit_logistic
 from fusion_core.metrics.curves import landmark_thresholds
-from fusion_core.metrics.intervals import Estimate, Interval, UserResampler, difference, ratio
+from fusion_core.metrics.intervals import Estimate, Interval, UserResampler, ratio
 from fusion_core.metrics.rates import SortedScores
 from fusion_core.scores.trials import Trials
 from fusion_core.settings import Settings
@@ -92,32 +93,52 @@ def cost_bands(tested: FusedTrials, *, development: FusedTrials) -> Iterator[Ban
 
     A way is surely cheaper than another if the paired interval says so at both edges of the band.
     """
-    resampler = UserResampler.of(tested.trials)
-    rates = {NO_CHECK: [(Estimate(0, np.zeros(1)), Estimate(1, np.ones(1)))] * len(_SHARES)}
+    everyone_in = np.array([0.0, 1.0])
+    points = {NO_CHECK: [_Point(everyone_in, everyone_in[None], everyone_in)] * len(_SHARES)}
     for way in (way for way in tested.scores if way != PAPER_WAY):
-        cheapest = _cheapest(development.scores[way], development.trials.is_client)
-        thresholds = np.unique(np.append(cheapest, -np.inf))
-        seen = SortedScores.by_class(tested.scores[way], tested.trials.is_client).rates(thresholds)
-        again = resampler.rates(tested.scores[way], thresholds)
-        rates[way] = [
-            (
-                Estimate(float(seen.miss[at]), again.miss[:, at]),
-                Estimate(float(seen.false_accept[at]), again.false_accept[:, at]),
-            )
-            for at in thresholds.searchsorted(cheapest)
-        ]
-    for band in range(len(_SHARES)):
-        here = {way: each[band] for way, each in rates.items()}
+        thresholds = _cheapest(development.scores[way], development.trials.is_client)
+        points[way] = _points(tested.trials, tested.scores[way], thresholds)
+    for band, edges in enumerate(pairwise(_EDGES)):
+        here = {way: each[band] for way, each in points.items()}
         sure = [
             (way, rival)
             for way, rival in permutations(here, 2)
-            if all(
-                difference(_cost(*here[way], share), _cost(*here[rival], share)).high < 0
-                for share in _EDGES[band : band + 2]
-            )
+            if all(here[way].is_surely_cheaper(here[rival], share) for share in edges)
         ]
-        seen_here = {way: [rate.value for rate in pair] for way, pair in here.items()}
-        yield Band(float(_EDGES[band + 1]), seen_here, sure)
+        yield Band(float(edges[1]), {way: point.rates.tolist() for way, point in here.items()}, sure)
+
+
+@dataclass(frozen=True, eq=False)
+class _Point:
+    """The (2,) miss and false-accept rates at a threshold, and the same in each of the resamples.
+
+    Resampling finds no doubt where there were no errors, so a way is never credited with under its `floor`.
+    """
+
+    rates: Floats
+    resampled: Floats
+    floor: Floats
+
+    def is_surely_cheaper(self, rival: Self, fraud_share: float) -> bool:
+        costs = np.array([1 - fraud_share, fraud_share])
+        extra = (np.maximum(self.resampled, self.floor) - rival.resampled) @ costs
+        return Estimate(float((self.rates - rival.rates) @ costs), extra).high < 0
+
+
+def _points(trials: Trials, scores: Floats, thresholds: Floats) -> list[_Point]:
+    rising = np.unique(np.append(thresholds, -np.inf))
+    seen = SortedScores.by_class(scores, trials.is_client).rates(rising)
+    again = UserResampler.of(trials).rates(scores, rising)
+    # The rule of three: the upper end of a 95% interval for no errors in n trials is 3 / n.
+    floor = 3 / np.array([trials.is_client.sum(), (~trials.is_client).sum()])
+    return [
+        _Point(
+            np.array([seen.miss[at], seen.false_accept[at]]),
+            np.column_stack([again.miss[:, at], again.false_accept[:, at]]),
+            floor * np.isfinite(rising[at]),
+        )
+        for at in rising.searchsorted(thresholds)
+    ]
 
 
 def _cheapest(scores: Floats, is_client: Booleans) -> Floats:
@@ -130,13 +151,6 @@ def _cheapest(scores: Floats, is_client: Booleans) -> Floats:
     rates, extra = classes.rates(thresholds), np.isfinite(thresholds)
     miss, false_accept = rates.miss + extra / is_client.sum(), rates.false_accept + extra / (~is_client).sum()
     return thresholds[(np.outer(1 - _SHARES, miss) + np.outer(_SHARES, false_accept)).argmin(axis=1)]
-
-
-def _cost(miss: Estimate, false_accept: Estimate, share: float) -> Estimate:
-    return Estimate(
-        (1 - share) * miss.value + share * false_accept.value,
-        (1 - share) * miss.resampled + share * false_accept.resampled,
-    )
 
 
 def _ways(trials: Trials, development: Trials | None, *, best: str) -> FusedTrials:

@@ -51,6 +51,18 @@ def test_only_a_way_that_is_really_cheaper_is_sure():
     assert bands[-1].up_to == 1
 
 
+def test_no_errors_in_a_few_trials_are_not_proof_of_none():
+    perfect = 10.0 * TRIALS.is_client
+    slipping = perfect.copy()
+    # Nearly every resample holds one of these five slips, and none holds a slip of the perfect way.
+    clients = np.flatnonzero(TRIALS.is_client)
+    slipping[clients[:: len(clients) // 5 + 1]] = 0
+    both = FusedTrials(TRIALS, np.arange(len(TRIALS)), {ONE_CHECK: slipping, "perfect": perfect}, {})
+    band = middle(cost_bands(both, development=both))
+    assert band.rates["perfect"] == [0, 0] != band.rates[ONE_CHECK]
+    assert ("perfect", NO_CHECK) in band.sure and ("perfect", ONE_CHECK) not in band.sure
+
+
 def test_the_thresholds_come_from_the_development_users():
     assert middle(cost_bands(ways(), development=ways(shift=100))).rates["better"] == [1, 0]
 

@@ -37,7 +37,7 @@ def bars_picture(title: str, series: Mapping[Look, Sequence[SlideBar]], source: 
     ]
     longest = max(bar.length for bars in series.values() for bar in bars)
     down = axis("", (len(rows) - 0.5, -0.5), tickvals=list(range(len(rows))), ticktext=rows, showgrid=False)
-    across = axis("", (0, 1.25 * longest))
+    across = axis("", (0, 1.25 * longest), tickvals=[], ticktext=[])
     return Picture(figure(traces, x=across, y=down, showlegend=len(series) > 1), title, source)
 
 

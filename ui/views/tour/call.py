@@ -13,15 +13,15 @@ _VERDICTS = {"match": "✓ Same voice", "unsure": "? Not sure", "no match": "✕
 
 
 def _call(view: View) -> Scene:
-    def verdict(case: str) -> Markup:
-        said = _VERDICTS[example_verdict(case).decision]
-        return Markup('The voice check says <strong class="verdict">{}</strong>').format(said)
+    def verdict(name: str) -> Markup:
+        said = _VERDICTS[example_verdict(CALLERS[name]).decision]
+        return Markup('Of caller {}, the check says <strong class="verdict">{}</strong>').format(name, said)
 
     clips = {"The customer": ENROLMENT[0]} | {
         f"Caller {name}": _CLIPS[case] for name, case in CALLERS.items()
     }
     cards = Row([Clip(title, clip.path, f"“{clip.sentence}”") for title, clip in clips.items()])
-    verdicts = [Text(f"verdict-{name}", verdict(case)) for name, case in CALLERS.items() if view.revealed]
+    verdicts = [Text(f"verdict-{name}", verdict(name)) for name in CALLERS if view.revealed]
     known = Text("known", "The bank keeps her voice on file, and compares each caller with it.")
     note = Text("note", "These voices are synthetic, and the check hears a little more of each.")
     return Scene([cards, *[Row([known, *verdicts])] * view.revealed, note], actions=[STAGE])

@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from fusion_core.metrics.intervals import GAIN
 from fusion_core.teaching.call_centre import NO_CHECK, Budget
-from fusion_core.teaching.tour_study import FUSED, ONE_ADAPTED, tour_study
+from fusion_core.teaching.tour_study import FUSED, FUSED_ADAPTED, ONE_ADAPTED, tour_study
 from ui.deck.step import Door, Download, Row, Scene, Step, Text, View
 from ui.views.tour import findings
 from ui.views.tour.call import STAGE
@@ -31,14 +31,18 @@ def advice(calls: str, budget: Budget) -> list[Markup]:
     )
     steps: dict[str, str] = {f"{start}, for calls {rooms(calls)}.": worth(budget)}
     if locked_out := budget.months[budget.choice].locked_out:
-        steps["Keep another way in."] = f"Expect to lock out {figure(locked_out)} customers a month."
+        steps["Give customers another way in."] = f"Expect to lock out {figure(locked_out)} a month."
     if findings.clones().outcome == GAIN:
         steps["Fuse any voice check with a clone detector."] = "Neither is safe alone."
     if paid(ONE_ADAPTED):
         steps[f"Learn each customer, for calls {rooms(*paid(ONE_ADAPTED))}."] = f"It needs {KNOWN_CALLS}."
-    steps["Try further checks on your own calls before you pay for them."] = (
-        f"Ours paid {rooms(*paid(FUSED))}." if paid(FUSED) else "Beside one good check, ours added little."
-    )
+    if paid(FUSED):
+        ours = f"Ours paid {rooms(*paid(FUSED))}."
+    elif budget.choice in (FUSED, FUSED_ADAPTED):
+        ours = "Ours paid at your figures, but not at all others."
+    else:
+        ours = "Beside one good check, ours added little."
+    steps["Try further checks on your own calls before you pay for them."] = ours
     return [Markup("<strong>{}</strong> {}").format(*step) for step in steps.items()]
 
 

@@ -69,7 +69,8 @@ def _ladder(study: CallStudy, count: int) -> BarTable:
     rows["Fused: added up"] = [Markup("{} <b>{}</b>").format(_points(sum(votes)), decision), "", ""]
     columns = ("Its score for one call", "Its mistakes in 1,000, alone", "Fused with all the checks above it")
     title = (
-        "The one call is a real customer's, picked to show a slip being outvoted. Shorter bars are better."
+        "Scores are for one real customer's call, picked to show a slip being outvoted. "
+        "Bars are mistakes in 1,000, so shorter is better."
     )
     return BarTable(title, columns, rows, faded=off)
 
