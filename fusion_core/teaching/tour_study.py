@@ -15,7 +15,7 @@ STUDY_FILE = DATA_FOLDER / "tour" / "study.json"
 QUIET, NOISY = "quiet", "noisy"
 # Fusing and adapting are each tried alone and then together, so that neither takes the other's credit.
 FUSED, ONE_ADAPTED, FUSED_ADAPTED = "fused", "one_adapted", "fused_adapted"
-# P2's own adapted fusion, which has no row among the costs.
+# P2's own adapted fusion, which has no row in the tables.
 PAPER_WAY = "paper"
 
 

@@ -96,20 +96,19 @@ def test_every_printed_cost_multiplies_out_and_only_a_sure_saving_is_bold(figure
             assert "<b>" in told or saving <= 0 or "could be chance" in told
     assert costs[NO_CHECK] == at_stake
 
-    *choices, clones = screen["sentence"].split("<br>")
-    assert all(number <= at_stake for number in numbers(" ".join(choices)))
+    choice, *clones = screen["sentence"].split("<br>")
+    assert all(number <= at_stake for number in numbers(choice))
     sure = {costs[rival] - costs[way] for way, rival in band.sure}
-    assert set(numbers(" ".join(re.findall("<b>.*?</b>", choices[0])))) <= sure
-    alone, lost_alone, fused, lost_fused = numbers(clones)
-    assert (alone * business.fraud_cost, fused * business.fraud_cost) == (lost_alone, lost_fused)
+    assert set(numbers(" ".join(re.findall("<b>.*?</b>", choice)))) <= sure
+    assert len(clones) == 2
+    for locked_out, each_lockout, let_in, each_fraud, cost in map(numbers, clones):
+        assert locked_out * each_lockout + let_in * each_fraud == cost
 
 
 def test_where_fraud_is_cheap_the_advice_is_to_buy_nothing():
-    assert (
-        "Do not buy a check yet" in opened(7, **dict(zip(KEYS, (100_000, 1, 20, 100), strict=True)))["advice"]
-    )
-    assert "Start with one good check" in opened(7)["advice"]
-    assert "Start with one check, learning the customer" in opened(7, data=NOISY)["advice"]
+    assert "buy no check yet" in opened(7, **dict(zip(KEYS, (100_000, 1, 20, 100), strict=True)))["advice"]
+    assert "start with one good check" in opened(7)["advice"]
+    assert "start with one check, learning the customer" in opened(7, data=NOISY)["advice"]
 
 
 def test_one_baseline_runs_through_the_screens():
@@ -140,6 +139,7 @@ def test_the_checks_that_are_on_add_up_and_only_a_clear_gain_is_bold(calls, coun
 def test_the_fixed_words_about_clones_are_true_of_the_measurements():
     alone, detector, _, fused = (numbers(" ".join(row)) for row in rows(opened(5)["clones"]).values())
     assert alone[1] > 500 and detector[0] > 500 and max(fused) < 50
+    assert numbers(opened(5)["sentence"]) == [alone[1], detector[0], fused[1], fused[0]]
     assert [alone[1], fused[1]] == numbers(opened(7)["found"].split("against clones")[1])[:2]
     ratios = [each.ratio.value for changes in findings.findings().values() for each in changes.values()]
     assert findings.clones().ratio.value == min(ratios)
@@ -153,24 +153,22 @@ def test_the_last_screen_says_where_each_idea_paid_and_where_it_did_not():
     screen = opened(7)
     paid, unclear, harm = map(words, screen["found"].split("<h2>")[1:])
     for idea, gain, no_gain in [
-        ("Fusing five weak checks", "in quiet rooms", "in noisy rooms"),
-        ("Learning the customer", "in noisy rooms", "in quiet rooms"),
+        ("Fusing five weak checks", "on quiet calls", "on noisy calls"),
+        ("Learning the customer", "on noisy calls", "on quiet calls"),
         ("Sorted fusion", "on short sentences", "on audiobooks"),
     ]:
         assert f"{idea}, {gain}: from" in paid and f"{idea}, {no_gain}." in unclear
-    assert "A published recipe for learning, in quiet rooms" in harm
+    assert "by another method, on quiet calls" in harm
     assert screen["found"].count("<b>") == paid.count(": from")
     gap = tour_study()[QUIET].sexes["false_accept"]
-    uneven = (
-        f"{per_thousand(gap.women)} female and {per_thousand(gap.men)} male impostors in 1,000: a real gap"
-    )
+    uneven = f"{per_thousand(gap.women)} female impostors in 1,000, and {per_thousand(gap.men)} male"
     assert uneven in screen["cautions"] and uneven in opened(7, data=NOISY)["cautions"]
     doors = [(each.page, each.settings["case"]) for each in screen["actions"] if isinstance(each, Door)]
     assert doors == [("verify", "stage"), ("verify", "yours")]
 
 
 def test_the_advice_follows_the_measurements(monkeypatch):
-    assert "Learn each customer, for calls in noisy rooms." in opened(7)["advice"]
+    assert "On noisy calls, learn each customer." in opened(7)["advice"]
     assert "added little" in opened(7)["advice"]
     loss, gain = Change(0.1, 0.2, Interval(2, 1.5, 2.5)), Change(0.2, 0.1, Interval(0.5, 0.4, 0.6))
     assert (loss.outcome, gain.outcome) == (LOSS, GAIN)
@@ -178,9 +176,9 @@ def test_the_advice_follows_the_measurements(monkeypatch):
     monkeypatch.setitem(tour_study()[QUIET].ways, FUSED, gain)
     monkeypatch.setattr(findings, "clones", lambda: loss)
     screen = opened(7)
-    assert not re.search("Learn each|clone detector|added little", screen["advice"])
-    assert "Ours paid in quiet rooms" in screen["advice"]
-    assert "Learning the customer, in noisy rooms" in screen["found"].split("It did harm")[1]
+    assert not re.search("learn each|clone detector|added little", screen["advice"])
+    assert "Ours paid on quiet calls" in screen["advice"]
+    assert "Learning the customer, on noisy calls" in screen["found"].split("It did harm")[1]
     assert "Learning pays" not in opened(4)["sentence"]
 
 
@@ -212,13 +210,13 @@ def test_strictness_trades_one_mistake_for_the_other_under_the_hand(visit):
 
 
 def test_the_rooms_figures_reach_the_costs_and_a_one_page_summary(visit):
-    viewer = visit("tour?screen=6").click("Noisy rooms")
+    viewer = visit("tour?screen=6").click("Noisy")
     for label, typed in {"Calls a month": "2,500,000", "Cost of a lockout": "2,50"}.items():
         viewer.page.get_by_label(label).fill(typed)
         viewer.page.get_by_label(label).press("Enter")
         viewer.settle()
     table = viewer.readout("costs")
-    assert "noisy rooms, with 2,487,500 customers" in table and "× 2.5 +" in table
+    assert "noisy calls: 2,487,500 customers" in table and "× 2.5 " in table
     with viewer.click("Next").page.expect_download() as download:
         viewer.click("Download the one-page summary")
 

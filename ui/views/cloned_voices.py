@@ -48,7 +48,7 @@ def cloned_voices_section() -> None:
             default=USUAL_LOCKOUTS,
             ends=LOCKOUTS_ENDS,
         )
-        readout(clones_sentence(sweep), key="clones_sentence", sweep=sweep)
+        readout(_clones_sentence(sweep), key="clones_sentence", sweep=sweep)
     with left:
         picture = let_in_picture({WAYS[way]: each for way, each in let_in(sweep).items()})
         chart(picture, key="clones_let_in", height=400, sweep=sweep)
@@ -76,7 +76,7 @@ def let_in(sweep: Sweep) -> dict[str, list[LetIn]]:
     return {way: [cloned_voices().let_in[way][at] for at in _places(sweep)] for way in WAYS}
 
 
-def clones_sentence(sweep: Sweep) -> Callable[[int], Markup]:
+def _clones_sentence(sweep: Sweep) -> Callable[[int], Markup]:
     """The same in words."""
     study, places = cloned_voices(), _places(sweep)
     sentence = explained(

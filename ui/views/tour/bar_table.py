@@ -2,32 +2,42 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Self
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from fusion_core.metrics.intervals import GAIN, LOSS, WITHIN_NOISE
 from fusion_core.reporting.figures.base import LOOKS, Look
 from fusion_core.teaching.call_centre import per_thousand
+from fusion_core.teaching.tour_study import Change
 from ui.figures.picture import Picture
 from ui.figures.tour import SlideBar, bars_picture
 from ui.views.tour.wording import bold_if, template
 
 ALONE_COLOUR, FUSED_COLOUR = LOOKS["global"].colour, LOOKS["adapted"].colour
-_MARKS = {GAIN: "✓ a clear gain", WITHIN_NOISE: "no clear gain", LOSS: "✕ clearly worse"}
+_MARKS = {GAIN: "✓ down from {}", WITHIN_NOISE: "no clear change from {}", LOSS: "✕ up from {}"}
 
 
 @dataclass(frozen=True)
 class Bar:
-    """A rate as people in a thousand. One that comes from a change says what its `outcome` was."""
+    """A rate as people in a thousand. One that comes `after` a change says what it is set against."""
 
     rate: float
     colour: str
-    outcome: str | None = None
+    change: Change | None = None
+
+    @classmethod
+    def after(cls, change: Change, colour: str) -> Self:
+        return cls(change.after, colour, change)
 
     @property
     def label(self) -> Markup:
-        mark = Markup(" <small>{}</small>").format(_MARKS[self.outcome]) if self.outcome else Markup()
-        return bold_if(self.outcome == GAIN, str(per_thousand(self.rate)) + mark)
+        if self.change is None:
+            return escape(per_thousand(self.rate))
+        mark = _MARKS[self.change.outcome].format(per_thousand(self.change.before))
+        return bold_if(
+            self.change.outcome == GAIN, Markup("{} <small>{}</small>").format(per_thousand(self.rate), mark)
+        )
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,9 @@ def _call(view: View) -> Scene:
     cards = Row([Clip(title, clip.path, f"“{clip.sentence}”") for title, clip in clips.items()])
     verdicts = [Text(f"verdict-{name}", verdict(name)) for name in CALLERS if view.revealed]
     known = Text("known", "The bank keeps her voice on file, and compares each caller with it.")
-    note = Text("note", "These voices are synthetic, and the check hears a little more of each.")
+    note = Text(
+        "note", "Computer voices stand in for people here. The check hears more than these sentences."
+    )
     return Scene([cards, *[Row([known, *verdicts])] * view.revealed, note], actions=[STAGE])
 
 
@@ -39,6 +41,8 @@ CALL = Step(
     "Who is really calling?",
     "A bank knows one customer's voice. Two people ring, and both claim to be her. Listen.",
     _call,
-    question=Question("Which is the customer?", {name: f"Caller {name}" for name in CALLERS}, _customer),
+    question=Question(
+        "Which is the customer?", {name: f"{name} is the customer" for name in CALLERS}, _customer
+    ),
     layout="above",
 )

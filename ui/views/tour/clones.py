@@ -1,6 +1,9 @@
 """The fifth screen: a voice check and a clone detector, alone and fused."""
 
+from markupsafe import Markup
+
 from fusion_core.reporting.figures.base import IMPOSTOR
+from fusion_core.teaching.call_centre import per_thousand
 from fusion_core.teaching.cloned_voices import DETECTOR, OUR_FUSION, SIMPLE_FUSION, VOICE_CHECK
 from ui.deck.controls import Control, Slider
 from ui.deck.step import Scene, Step, Text, View
@@ -11,8 +14,8 @@ from ui.views.tour.bar_table import Bar, BarTable
 _CLONE_WAYS = {
     VOICE_CHECK: "Voice check alone",
     DETECTOR: "Clone detector alone",
-    SIMPLE_FUSION: "Fused by a weighted sum",
-    OUR_FUSION: "Fused so that both must pass",
+    SIMPLE_FUSION: "Fused by adding, as before",
+    OUR_FUSION: "Fused better: both must pass",
 }
 
 
@@ -32,7 +35,15 @@ def _clones(view: View) -> Scene:
             "Impostors let in, of 1,000 of each kind. Shorter is better.", columns, rows, longest=1
         )
 
-    sentence = Text("sentence", cloned_voices.clones_sentence(view.sweep))
+    def told(index: int) -> Markup:
+        voice, detector, fused = (let_in[way][index] for way in (VOICE_CHECK, DETECTOR, OUR_FUSION))
+        return Markup(
+            "Each has a blind spot: the voice check lets in {} clones, and the detector {} strangers. "
+            "<b>Fused, they let in {} and {}.</b><br>Every row locks out as many customers, so the two "
+            "fused checks must each be a little more lenient."
+        ).format(*map(per_thousand, (voice.spoof, detector.impostor, fused.spoof, fused.impostor)))
+
+    sentence = Text("sentence", told)
     note = Text("note", "These are clean recordings, and clones made in 2019. Expect worse from today's.")
     picture = Text(
         "clones",
@@ -59,8 +70,8 @@ def _lockouts() -> list[Control]:
 
 CLONES = Step(
     "Cloned voices: where fusion pays most",
-    "Software can now copy a voice. The data change here: other people, a modern voice check, and a second "
-    "check that listens only for signs of cloning.",
+    "Software can now clone a voice. This screen is from a different test: other people, a newer and better "
+    "voice check, and a detector that listens only for signs of cloning.",
     _clones,
     _lockouts,
     layout="above",

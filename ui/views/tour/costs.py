@@ -10,9 +10,10 @@ from ui.deck.step import Scene, Step, Text, View
 from ui.figures.picture import Picture
 from ui.figures.tour import SlideBar, bars_picture
 from ui.text import MEASURED
+from ui.views.cloned_voices import USUAL_LOCKOUTS
 from ui.views.tour import findings
 from ui.views.tour.bar_table import ALONE_COLOUR
-from ui.views.tour.wording import CALLS, WAYS, bold_if, figure, rooms, template
+from ui.views.tour.wording import CALLS, WAYS, bold_if, figure, on_calls, template
 
 FIGURES = (
     Typed("calls", "Calls a month", 100_000, 1, 1e9, (10_000, 1_000_000)),
@@ -34,7 +35,7 @@ def costs_table(calls: str, budget: Budget) -> Markup:
     months = budget.months
     return template(
         "costs",
-        where=rooms(calls),
+        where=on_calls(calls),
         figure=figure,
         business=budget.business,
         ways=WAYS,
@@ -46,10 +47,15 @@ def costs_table(calls: str, budget: Budget) -> Markup:
     )
 
 
+def recommendation(calls: str, budget: Budget) -> str:
+    step = "buy no check yet" if budget.choice == NO_CHECK else f"start with {WAYS[budget.choice].lower()}"
+    return f"{on_calls(calls).capitalize()}, {step}"
+
+
 def worth(budget: Budget) -> Markup:
     """What the chosen way saves of all that there was to lose, and beyond what one check saves."""
     if budget.choice == NO_CHECK:
-        return Markup("At these figures, none of the checks clearly saves more than its lockouts cost.")
+        return Markup("None of the checks clearly saves more than its lockouts cost.")
     saving, beyond = budget.against(budget.choice, NO_CHECK), budget.saving(budget.choice)
     told = Markup("It saves {} of the {} at stake each month").format(
         bold_if(saving.is_gain, figure(saving.amount)), figure(budget.months[NO_CHECK].cost)
@@ -65,19 +71,26 @@ def _told(saving: Saving) -> Markup:
     told = (
         f"{figure(abs(saving.amount))} {'less' if saving.amount > 0 else 'more'} than {_RIVALS[saving.rival]}"
     )
-    return bold_if(saving.is_gain, told) + (
-        "" if saving.is_sure else Markup("<small>, could be chance</small>")
-    )
+    return bold_if(saving.is_gain, told) + ("" if saving.is_sure else ", could be chance")
 
 
 def with_clones(business: Business) -> Markup:
     """What is at stake that the table leaves out."""
     clones = findings.clones()
-    alone, fused = (business.month(0, rate) for rate in (clones.before, clones.after))
+    months = (business.month(USUAL_LOCKOUTS / 1000, rate) for rate in (clones.before, clones.after))
+    sums = (
+        "{} × {} + {} × {} = {}".format(
+            *map(
+                figure,
+                (month.locked_out, business.lockout_cost, month.let_in, business.fraud_cost, month.cost),
+            )
+        )
+        for month in months
+    )
     return Markup(
-        "<strong>If every impostor used a clone,</strong> a modern voice check would let in {} and lose {}. "
-        "Fused with a clone detector, it would let in {} and lose {}."
-    ).format(*map(figure, (alone.let_in, alone.fraud_cost, fused.let_in, fused.fraud_cost)))
+        "<strong>If every impostor used a clone,</strong> the newer voice check would cost {}.<br>"
+        "<strong>Fused with a clone detector,</strong> it would cost {}."
+    ).format(*sums)
 
 
 def _slide(calls: str, budget: Budget) -> Picture:
@@ -85,20 +98,18 @@ def _slide(calls: str, budget: Budget) -> Picture:
     for way, month in budget.months.items():
         saving = "" if way == NO_CHECK else f" ({_told(budget.saving(way)).striptags()})"
         bars.append(SlideBar(WAYS[way], float(month.cost), figure(month.cost) + saving))
-    title = f"What {figure(budget.business.calls)} calls cost in mistakes, {rooms(calls)}"
+    title = f"What {figure(budget.business.calls)} calls cost in mistakes, {on_calls(calls)}"
     return bars_picture(title, {Look("Cost", ALONE_COLOUR): bars}, f"example costs, with rates {MEASURED}")
 
 
 def _costs(view: View) -> Scene:
-    both = budgets(view)
-    calls, budget = next(iter(both.items()))
-    choices = (
-        Markup("<strong>{}:</strong> choose {}. {}").format(
-            CALLS.options[kind], WAYS[each.choice].lower(), worth(each)
-        )
-        for kind, each in both.items()
-    )
-    sentence = Markup("<br>").join([*choices, with_clones(budget.business)])
+    (calls, budget), *others = budgets(view).items()
+    lines = [
+        Markup("<strong>{}.</strong> {}").format(recommendation(calls, budget), worth(budget))
+        + "".join(f" {recommendation(*other)}." for other in others if other[1].choice != budget.choice),
+        with_clones(budget.business),
+    ]
+    sentence = Markup("<br>").join(lines)
     return Scene(
         [Text("costs", costs_table(calls, budget), lambda: _slide(calls, budget)), Text("sentence", sentence)]
     )
@@ -106,8 +117,8 @@ def _costs(view: View) -> Scene:
 
 COSTS = Step(
     "What would it save you?",
-    "The table is for our own calls again, with no clones. These figures are an example: "
-    "put in your own, in any currency.",
+    "Back to our own test, without clones. These figures are an example: put in yours, in any currency. "
+    "Count only the impostors who get past your present questions.",
     _costs,
     lambda: [*FIGURES, CALLS],
     layout="above",

@@ -5,14 +5,15 @@ from dataclasses import replace
 from markupsafe import Markup
 
 from fusion_core.metrics.intervals import GAIN
-from fusion_core.teaching.call_centre import NO_CHECK, Budget
+from fusion_core.teaching.call_centre import Budget
 from fusion_core.teaching.tour_study import FUSED, FUSED_ADAPTED, ONE_ADAPTED, tour_study
 from ui.deck.step import Door, Download, Row, Scene, Step, Text, View
+from ui.text import MEASURED, badge
 from ui.views.tour import findings
 from ui.views.tour.call import STAGE
-from ui.views.tour.costs import FIGURES, budgets, costs_table, with_clones, worth
+from ui.views.tour.costs import FIGURES, budgets, costs_table, recommendation, with_clones, worth
 from ui.views.tour.learning import learning_bars
-from ui.views.tour.wording import CALLS, KNOWN_CALLS, WAYS, figure, rooms, template
+from ui.views.tour.wording import CALLS, KNOWN_CALLS, figure, on_calls, template
 
 _FUSION = (
     "Fusion combines the scores of several imperfect checks into one decision. It pays when each catches "
@@ -26,23 +27,24 @@ def advice(calls: str, budget: Budget) -> list[Markup]:
     def paid(way: str) -> list[str]:
         return [kind for kind, study in tour_study().items() if study.ways[way].outcome == GAIN]
 
-    start = (
-        "Do not buy a check yet" if budget.choice == NO_CHECK else f"Start with {WAYS[budget.choice].lower()}"
-    )
-    steps: dict[str, str] = {f"{start}, for calls {rooms(calls)}.": worth(budget)}
+    steps: dict[str, str] = {
+        f"{recommendation(calls, budget)}.": worth(budget) + " That assumes your figures, and no clones."
+    }
+    if findings.clones().outcome == GAIN:
+        steps["Fuse any voice check with a clone detector."] = "Alone, it lets most clones in."
     if locked_out := budget.months[budget.choice].locked_out:
         steps["Give customers another way in."] = f"Expect to lock out {figure(locked_out)} a month."
-    if findings.clones().outcome == GAIN:
-        steps["Fuse any voice check with a clone detector."] = "Neither is safe alone."
     if paid(ONE_ADAPTED):
-        steps[f"Learn each customer, for calls {rooms(*paid(ONE_ADAPTED))}."] = f"It needs {KNOWN_CALLS}."
+        steps[f"{on_calls(*paid(ONE_ADAPTED)).capitalize()}, learn each customer."] = (
+            f"It needs {KNOWN_CALLS}."
+        )
     if paid(FUSED):
-        ours = f"Ours paid {rooms(*paid(FUSED))}."
+        ours = f"Ours paid {on_calls(*paid(FUSED))}."
     elif budget.choice in (FUSED, FUSED_ADAPTED):
         ours = "Ours paid at your figures, but not at all others."
     else:
         ours = "Beside one good check, ours added little."
-    steps["Try further checks on your own calls before you pay for them."] = ours
+    steps["Try more checks on your own calls before buying."] = ours
     return [Markup("<strong>{}</strong> {}").format(*step) for step in steps.items()]
 
 
@@ -52,20 +54,19 @@ def _cautions(calls: str) -> dict[str, list[str]]:
             f"Your customers and lines. We had {tour_study()[calls].users} people reading books, on "
             "simulated phones.",
             "Replayed recordings, or clones made since 2019.",
-            "The price of a check, or customers' consent to it.",
+            "Its price, or customers' consent.",
         ],
-        "Fair to women and men?": findings.women_and_men(calls),
+        "Fair to women and men?": findings.women_and_men(),
     }
 
 
 def _decision(view: View) -> Scene:
     calls, budget = next(iter(budgets(view).items()))
+    unit = Markup("<p>Figures are mistakes in 1,000. {}</p>").format(badge(MEASURED))
     columns = {
-        "found": template("lists", lists=findings.by_outcome(), tag="ul", counts_mistakes=True),
-        "advice": template(
-            "lists", lists={"What to do next": advice(calls, budget)}, tag="ol", counts_mistakes=False
-        ),
-        "cautions": template("lists", lists=_cautions(calls), tag="ul", counts_mistakes=False),
+        "found": template("lists", lists=findings.by_outcome(), tag="ul") + unit,
+        "advice": template("lists", lists={"What to do next": advice(calls, budget)}, tag="ol"),
+        "cautions": template("lists", lists=_cautions(calls), tag="ul"),
     }
     summary = template(
         "summary",
@@ -76,7 +77,7 @@ def _decision(view: View) -> Scene:
         **columns,
     )
     return Scene(
-        [Row([Text(*column) for column in columns.items()], widths=(1.3, 1.3, 0.9))],
+        [Row([Text(*column) for column in columns.items()], widths=(1.15, 1.35, 0.9))],
         actions=[
             Download("Download the one-page summary", "fusion-lab-summary.html", summary),
             STAGE,

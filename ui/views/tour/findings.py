@@ -12,7 +12,7 @@ from fusion_core.teaching.cloned_voices import OUR_FUSION, VOICE_CHECK, cloned_v
 from fusion_core.teaching.tour_study import FUSED, ONE_ADAPTED, PAPER_WAY, Change, tour_study
 from ui.evidence import speech_of
 from ui.views.cloned_voices import USUAL_LOCKOUTS, lockout_counts
-from ui.views.tour.wording import COUNTS, from_to, rooms
+from ui.views.tour.wording import COUNTS, from_to, on_calls
 
 # All but the spectral systems, which are far ahead of the rest.
 WEAK_CHECKS = sum(entry.level > 1 for entry in SUBSYSTEMS.values())
@@ -41,18 +41,20 @@ def clones() -> Change:
 
 def findings() -> dict[str, dict[str, Change]]:
     """What each idea changed, under each condition in which it was tried."""
-    studies = {rooms(calls): study for calls, study in tour_study().items()}
+    studies = {on_calls(calls): study for calls, study in tour_study().items()}
 
-    def by_room(way: str) -> dict[str, Change]:
+    def by_calls(way: str) -> dict[str, Change]:
         return {where: study.ways[way] for where, study in studies.items()}
 
     weak = {where: list(study.ladder.values())[WEAK_CHECKS - 1] for where, study in studies.items()}
+    # The room meets only one way of learning. Another earns a line only as a warning.
+    losses = {where: each for where, each in by_calls(PAPER_WAY).items() if each.outcome == LOSS}
     return {
         "Fusing with a clone detector": {"against clones": clones()},
         f"Fusing {COUNTS[WEAK_CHECKS]} weak checks": weak,
-        "Adding weaker checks to a good one": by_room(FUSED),
-        "Learning the customer": by_room(ONE_ADAPTED),
-        "A published recipe for learning": by_room(PAPER_WAY),
+        "Adding weaker checks to a good one": by_calls(FUSED),
+        "Learning the customer": by_calls(ONE_ADAPTED),
+        "Learning too eagerly, by another method": losses,
         "Sorted fusion": {f"on {speech}": each for speech, each in sorting().items()},
     }
 
@@ -73,21 +75,16 @@ def by_outcome() -> dict[str, list[Markup]]:
     return {heading: points for heading, points in lists.items() if points}
 
 
-def women_and_men(calls: str) -> list[str]:
-    """How one good check's mistakes fall on this kind of call, and on any other if that is uneven."""
+def women_and_men() -> list[str]:
+    """Where one good check's mistakes fall unevenly."""
     told = {
-        "miss": "{} it locked out {} women and {} men in 1,000: {}.",
-        "false_accept": "{} it let in {} female and {} male impostors in 1,000: {}.",
+        "miss": "Not {}: the check locked out {} women in 1,000, and {} men.",
+        "false_accept": "Not {}: the check let in {} female impostors in 1,000, and {} male.",
     }
-    gaps = [
-        told[error].format(
-            rooms(kind).capitalize(),
-            per_thousand(gap.women),
-            per_thousand(gap.men),
-            "a real gap" if gap.is_significant else "that could be chance",
-        )
-        for kind, study in tour_study().items()
+    uneven = [
+        told[error].format(on_calls(calls), per_thousand(gap.women), per_thousand(gap.men))
+        for calls, study in tour_study().items()
         for error, gap in study.sexes.items()
-        if kind == calls or gap.is_significant
+        if gap.is_significant
     ]
-    return [gaps[0].replace(" it ", " one good check ", 1), *gaps[1:], "So few people cannot prove it fair."]
+    return [*uneven, f"{'Other' if uneven else 'The'} gaps could be chance. Measure yours."]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from fusion_core.metrics.intervals import GAIN
-from fusion_core.reporting.figures.base import CLIENT, IMPOSTOR
+from fusion_core.reporting.figures.base import IMPOSTOR
 from fusion_core.teaching.call_centre import per_thousand
 from fusion_core.teaching.tour_study import (
     QUIET,
@@ -19,14 +19,14 @@ from ui.figures.picture import Picture
 from ui.text import signed
 from ui.views.tour import findings
 from ui.views.tour.bar_table import ALONE_COLOUR, FUSED_COLOUR, Bar, BarTable
-from ui.views.tour.wording import CALLS, COUNTS, bold_if, from_to, rooms
+from ui.views.tour.wording import CALLS, COUNTS, bold_if, from_to, on_calls
 
 _CHECKS = {
     "WORD_NGM": "Favourite words",
     "PHONE_NGM": "Accent",
     "PHONE_SVM": "Accent, judged another way",
-    "PROSODY_SLOPE": "Rises and falls",
-    "PROSODY_GMM": "Pitch and loudness",
+    "PROSODY_SLOPE": "Melody of speech",
+    "PROSODY_GMM": "How high and how loud",
     "MFCC_SVM": "Sound of the voice, overall",
     "MFCC_GMM": "Sound of the voice, in detail",
 }
@@ -43,7 +43,7 @@ def _fusion(view: View) -> Scene:
     study = tour_study()[view[CALLS.key]]
 
     def slide() -> Picture:
-        title = f"Seven checks, alone and fused, {rooms(view[CALLS.key])}"
+        title = f"Seven checks, alone and fused, {on_calls(view[CALLS.key])}"
         return _ladder(study, len(study.ladder)).slide(title, (ALONE_COLOUR, FUSED_COLOUR))
 
     return Scene(
@@ -62,21 +62,18 @@ def _ladder(study: CallStudy, count: int) -> BarTable:
         rows[_CHECKS[system]] = [
             _points(votes[at]) if at < count else "",
             Bar(rung.before, ALONE_COLOUR),
-            Bar(rung.after, FUSED_COLOUR, outcome=rung.outcome) if 0 < at < count else "",
+            Bar.after(rung, FUSED_COLOUR) if 0 < at < count else "",
         ]
     off = list(rows)[count:]
     decision = "✓ let in" if sum(votes) >= 0 else "✕ locked out"
     rows["Fused: added up"] = [Markup("{} <b>{}</b>").format(_points(sum(votes)), decision), "", ""]
-    columns = ("Its score for one call", "Its mistakes in 1,000, alone", "Fused with all the checks above it")
-    title = (
-        "Scores are for one real customer's call, picked to show a slip being outvoted. "
-        "Bars are mistakes in 1,000, so shorter is better."
-    )
+    columns = ("Score on one call", "Mistakes in 1,000, alone", "Mistakes when fused with those above")
+    title = "The scores are for a genuine caller, picked to show a slip. Shorter bars are better."
     return BarTable(title, columns, rows, faded=off)
 
 
 def _points(points: int) -> Markup:
-    colour = (CLIENT if points >= 0 else IMPOSTOR).colour
+    colour = ALONE_COLOUR if points >= 0 else IMPOSTOR.colour
     return Markup('<span class="points" style="--colour:{}">{}</span>').format(
         colour, signed(points, 0) if points else 0
     )
@@ -104,8 +101,8 @@ def _ladder_sentence(rungs: Sequence[Change]) -> Markup:
 
 FUSION = Step(
     "Fusion: several checks, one decision",
-    "Seven checks each listen for something, and give the caller a score. Fusion adds the scores up, "
-    "trusting the better checks more, so that one check's slip can be outvoted.",
+    "Seven checks each give the caller a score: plus for “the customer”, minus for “an impostor”. Better "
+    "checks get more say. Fusion adds the scores up, so that one check's slip can be outvoted.",
     _fusion,
     _switches,
     layout="above",

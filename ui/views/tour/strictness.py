@@ -37,8 +37,9 @@ def _strictness(view: View) -> Scene:
 
 def _strictness_words() -> str:
     return (
-        f"Here is one good check, tried on real speech from {tour_study()[QUIET].users} people in quiet "
-        "rooms. Make it stricter, and one mistake turns into the other."
+        f"We tested one good check on quiet recordings of {tour_study()[QUIET].users} real people, and "
+        "scaled its mistakes to 1,000 callers of each kind. Make it stricter, and one mistake turns into "
+        "the other."
     )
 
 

@@ -13,7 +13,7 @@ from fusion_core.teaching.tour_study import FUSED, FUSED_ADAPTED, NOISY, ONE_ADA
 from ui.deck.controls import Choice
 from ui.text import MEASURED, badge
 
-CALLS = Choice("data", "The callers ring from", {QUIET: "Quiet rooms", NOISY: "Noisy rooms"})
+CALLS = Choice("data", "Calls are mostly", {QUIET: "Quiet", NOISY: "Noisy"})
 WAYS = {
     NO_CHECK: "No check at all",
     ONE_CHECK: "One good check",
@@ -23,8 +23,8 @@ WAYS = {
 }
 COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven")
 KNOWN_CALLS = (
-    f"{PAPER_SETTINGS.client_samples} other calls known to be theirs, and "
-    f"{PAPER_SETTINGS.impostor_samples} known not to be"
+    f"{PAPER_SETTINGS.client_samples} calls known to be theirs, and "
+    f"{PAPER_SETTINGS.impostor_samples} recordings of other people"
 )
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -48,6 +48,6 @@ def from_to(change: Change) -> Markup:
     return bold_if(change.outcome == GAIN, f"from\xa0{before}\xa0to\xa0{after}")
 
 
-def rooms(*kinds: str) -> str:
-    """Such as "in quiet and noisy rooms"."""
-    return f"in {' and '.join(kinds)} rooms"
+def on_calls(*kinds: str) -> str:
+    """Such as "on quiet and noisy calls"."""
+    return f"on {' and '.join(kinds)} calls"
