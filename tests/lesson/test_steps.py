@@ -92,7 +92,9 @@ def read_seven(shown):
 
 
 def read_bells(shown):
-    crowd, adapted = (numbers(label)[0] for label in shown.labels("bells") if "threshold" in label)
+    crowd, adapted = (
+        numbers(label)[0] for label in shown.labels("bells") if label.startswith(("Crowd", "Adapted"))
+    )
     return direction(adapted - crowd, "up", "stays", "down")
 
 

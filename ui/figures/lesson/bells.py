@@ -41,9 +41,9 @@ def bells_picture(plane: UserPlane, relevances: Sequence[float]) -> Picture:
         rule([start] * 2, [0, 1.1 * top], colour=LOOKS["global"].colour, dash="dash", width=2),
         _name(start, 1.06 * top, f"Crowd's threshold {start:.1f}", behind),
     ]
-    for look, bell, is_own, row, side in (
-        (CLIENT, crowd.client, plane.is_client, -0.06 * top, "middle left"),
-        (IMPOSTOR, crowd.impostor, ~plane.is_client, -0.16 * top, "middle right"),
+    for look, bell, is_own, row in (
+        (CLIENT, crowd.client, plane.is_client, -0.06 * top),
+        (IMPOSTOR, crowd.impostor, ~plane.is_client, -0.16 * top),
     ):
         samples = plane.scores[plane.is_sample & is_own, 0]
         # Neighbours go to different heights, so that they can be counted.
@@ -53,7 +53,9 @@ def bells_picture(plane: UserPlane, relevances: Sequence[float]) -> Picture:
             line(*_bell(bell), Look(f"Crowd's {look.label.lower()}", look.colour, dash="dot"), width=2.5),
             points(samples, row + stagger, own, size=12, showlegend=False)
             | {"hovertemplate": "%{x:.2f}", **saved_as({"Score": samples})},
-            _name(samples.min() if look is CLIENT else samples.max(), row, own.label, side),
+            _name(samples.min(), row, own.label, "middle left")
+            if samples.min() > start
+            else _name(samples.max(), row, own.label, "middle right"),
         ]
 
     def moving(index: int) -> list[Trace]:
@@ -67,7 +69,7 @@ def bells_picture(plane: UserPlane, relevances: Sequence[float]) -> Picture:
         return [
             *curves,
             rule([at, at], [0, 1.1 * top], colour=LOOKS["adapted"].colour, width=3.5),
-            _name(at, 1.06 * top, f"Adapted threshold {at:.1f}", ahead, weight=700),
+            _name(at, 1.06 * top, f"Adapted {at:.1f}", ahead, weight=700),
             words([at, at], [0.96 * top] * 2, ["reject\N{EN SPACE}", "\N{EN SPACE}accept"])
             | {"textposition": ["middle left", "middle right"]},
         ]

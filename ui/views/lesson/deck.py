@@ -12,5 +12,5 @@ DECK = Deck(
     "Two ways to fuse voice scores",
     "step",
     [module.STEP for module in _MODULES],
-    style=Path(__file__).with_name("recap.css"),
+    style=Path(__file__).with_name("lesson.css"),
 )

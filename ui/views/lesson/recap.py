@@ -94,10 +94,13 @@ def _advice() -> Iterator[tuple[str, Markup, str]]:
 
 
 def _grouped(results: dict[str, Interval]) -> dict[str, dict[str, list[str]]]:
-    """Each condition's change in errors and its interval, under the heading of its outcome."""
+    """Each condition's change in errors and its interval, under the heading of its outcome.
+
+    A figure that would round to 0 keeps a decimal, which shows its side.
+    """
     return {
         heading: {
-            name: [signed(100 * (figure - 1), 0) for figure in ratio]
+            name: [signed(100 * (figure - 1), int(abs(figure - 1) < 0.005)) for figure in ratio]
             for name, ratio in results.items()
             if outcome(ratio) == kind
         }

@@ -72,7 +72,7 @@ def _scene(view: View) -> Scene:
             Row([cards, bars], (2.7, 1)) if view.revealed else cards,
         ],
         lambda _: maths,
-        [Door("verify", "See it on a real call", {"case": "same"})],
+        [Door("verify", "See it on a whole call", {"case": "same"})],
     )
 
 
