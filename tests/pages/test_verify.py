@@ -2,6 +2,7 @@
 
 import csv
 import io
+import time
 
 import numpy as np
 import pytest
@@ -163,7 +164,8 @@ def test_a_slow_upload_survives_other_files_and_their_removal(visit, other_box):
     viewer.page.route("**/upload_file/**", lambda route: held.append(route), times=1)
     viewer.page.locator('input[type="file"]').nth(1).set_input_files(paths(SAME_VOICE[:1]))
     viewer.page.get_by_test_id("stFileChipIconSpinner").wait_for()
-    while not held:
+    deadline = time.monotonic() + 60
+    while not held and time.monotonic() < deadline:
         viewer.page.wait_for_timeout(50)
     if other_box == "test":
         viewer.page.locator('input[type="file"]').nth(1).set_input_files(paths(ENROLMENT[:1]))
