@@ -32,8 +32,8 @@ _QUIET_FOR = """(ms) => new Promise((done) => {
     const app = document.querySelector('[data-testid=stApp]');
     const undrawn = [...document.querySelectorAll('.live-chart:not([data-value])')];
     const idle = app?.dataset.testScriptState === 'notRunning' && !(window.answerDue > performance.now());
-    const playing = document.querySelector('.live-slider .playing');
-    const ready = idle && !playing && document.querySelector('.live-acknowledge');
+    const busy = document.querySelector('.live-slider .playing, [data-testid=stSkeleton]');
+    const ready = idle && !busy && document.querySelector('.live-acknowledge');
     if (!ready || undrawn.some((chart) => chart.clientWidth)) since = performance.now();
     if (performance.now() - since > ms) { clearInterval(timer); done(true); }
   }, 15);

@@ -124,6 +124,11 @@ export function chart(root, report) {
     }
   }
 
+  function takeTheme() {
+    colours = palette(root);
+    figure = themed(content.figure, colours);
+  }
+
   function resetZoom() {
     zoom = {};
     drawAfresh();
@@ -132,6 +137,8 @@ export function chart(root, report) {
   const resizes = new ResizeObserver((entries) => {
     const { width, height } = entries.at(-1).contentRect;
     size = { width: Math.floor(width), height: Math.floor(height) };
+    // The size of the type depends on the screen, and on a style sheet that can arrive after the chart.
+    if (content) takeTheme();
     drawAfresh();
   });
   resizes.observe(plot);
@@ -141,8 +148,7 @@ export function chart(root, report) {
     update(next) {
       const [before, last] = [figure, content];
       content = next;
-      colours = palette(root);
-      figure = themed(content.figure, colours);
+      takeTheme();
       const isSameFrame = before?.data.length === figure.data.length && same(before.layout, figure.layout);
       if (!isSameFrame || !hasFixedAxes(figure.layout)) needsPlotly = true;
       if (["title", "source", "height"].some((key) => content[key] !== last?.[key])) describe();
