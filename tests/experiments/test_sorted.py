@@ -29,7 +29,7 @@ from fusion_core.experiments.sorted import models
 from fusion_core.experiments.sorted import run as experiment
 from fusion_core.experiments.sorted.diagnostics import diagnostics
 from fusion_core.experiments.sorted.scoring import HandsetTrial, ScoredTrials
-from fusion_core.experiments.sorted.summary import error_rates
+from fusion_core.experiments.sorted.summary import measured_eers
 from fusion_core.experiments.sorted_results import load_run
 from fusion_core.fusion.order_statistics import learn_band_fusion
 from fusion_core.fusion.prior_adaptation import fit_prior_adaptation
@@ -263,7 +263,8 @@ def test_the_summary_and_the_sweep_follow_from_the_scores(finished):
         for h in range(10)
     ]
     assert run.diagnostics["rank_agreement"] == pytest.approx(np.mean(agreement), abs=1e-4)
-    assert run.identification["cb3"] > 0.5
+    *each, average = run.identification.values()
+    assert run.identification["cb3"] > 0.5 and average == pytest.approx(np.mean(each))
 
 
 def test_the_diagnostics_on_paper():
@@ -286,12 +287,36 @@ def test_the_diagnostics_on_paper():
     assert 1 < figures["threshold_above_prior"] - 2 <= 3
 
 
+def test_the_diagnostics_are_shares_of_the_misses_and_of_the_gap():
+    """Averaging misses two clients of four, and sorting lowers one. The users' gaps are 1 and 3."""
+    trials = [
+        HandsetTrial(user, who, 1, False, False, 0, 1) for user in "ab" for who in (user, user, "x", "x")
+    ]
+    equal, fused = np.array([[20, 10, 15, 13, 30, 12, 19, 17], [20, 9, 15, 13, 30, 13, 19, 17]], float)[
+        ..., None
+    ]
+    figures = diagnostics(ScoredTrials(trials, {"equal": equal, "sorted": fused, "map": equal}, {}, {}))
+    assert figures["misses_lowered"] == 1 / 2
+    assert (figures["client_spread_equal"], figures["midpoint_spread_equal"]) == (3 / 2, 2.5 / 2)
+
+
+def test_many_background_speakers_each_give_less_speech(corpus, tmp_path, monkeypatch):
+    monkeypatch.setattr(models, "_BACKGROUND_SECONDS", 20)
+    monkeypatch.setattr(models, "MIN_BACKGROUND_SECONDS", 0)
+    with Runner(tmp_path) as runner:
+        speakers = read_corpus(corpus, runner).with_role("background")
+        pieces = models.read_background(speakers, runner, 0)
+    for own in pieces:
+        lengths = [seconds(piece.samples) for piece in own]
+        assert sum(lengths[:-1]) < 20 / len(speakers) <= sum(lengths)
+
+
 def test_ratios_are_a_system_over_its_baseline_and_intervals_resample_impostors(finished):
     users, impostors = [f"u{number}" for number in range(6)], [f"i{number}" for number in range(6)]
     trials = [HandsetTrial(u, who, 1, False, False, 0, 1) for u in users for who in [u] * 6 + impostors]
     rng, is_client = np.random.default_rng(0), np.array([trial.user == trial.speaker for trial in trials])
     scores = {name: rng.normal(is_client[:, None], 1, (len(trials), 10)) for name in finished.scored.scores}
-    summary = error_rates(ScoredTrials(trials, scores, {}, {}), seed=0)
+    summary = measured_eers(ScoredTrials(trials, scores, {}, {}), seed=0)
     for measure in ("eer", "eer_per_speaker"):
         for pair, ratios in summary["ratios"][measure].items():
             above, below = (summary[measure][name]["average"] for name in pair.split(" / "))
