@@ -77,6 +77,13 @@ def test_quick_presses_all_count_and_stop_at_the_ends(show):
     assert press(viewer, "PageDown") == "3"
 
 
+def test_a_key_turns_the_page_while_the_slider_plays(show):
+    viewer = show()
+    viewer.page.get_by_role("button", name="Play").click()
+    assert press(viewer, "ArrowRight") == "1b"
+    assert "slope" not in viewer.page.url
+
+
 def test_a_slider_reached_by_keyboard_keeps_the_arrows_but_not_the_page_keys(show):
     viewer = show()
     viewer.page.get_by_role("button", name="Play").focus()
