@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from fusion_core.commands import app, apply, evaluate, experiment, train, verify
+from fusion_core.commands import app, apply, evaluate, experiment, export, train, verify
 from fusion_core.errors import InputError
 from fusion_core.threads import use_one_thread
 
@@ -18,6 +18,7 @@ _COMMANDS = {
     "train": (train, "train a fusion on labelled score files, and save it"),
     "apply": (apply, "fuse new score files with a saved fusion, and decide"),
     "experiment": (experiment, "repeat a paper's experiment on a corpus"),
+    "export": (export, "write the lesson and the tour as files to hand out"),
 }
 
 

@@ -133,7 +133,7 @@ def _add_legend(axes: "Axes", named: dict["Artist", str], curves: list[Any], *, 
         fits = axes.bbox.count_contains(box.corners()) == 4
         if fits and not any(path.intersects_bbox(box, filled=False) for path in paths if len(path)):
             return
-    below = axes.xaxis.get_tightbbox().transformed(axes.transAxes.inverted()).y0  # type: ignore[union-attr]
+    below = (axes.xaxis.get_tightbbox() or axes.bbox).transformed(axes.transAxes.inverted()).y0
     legend.set_loc("upper left")
     legend.set_bbox_to_anchor((-0.04, below))
 

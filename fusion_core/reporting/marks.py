@@ -118,6 +118,7 @@ def _markers(axes: "Axes", trace: Trace, x: Floats, y: Floats) -> list["Artist"]
 
 def _words(axes: "Axes", trace: Trace, x: Floats, y: Floats, positions: Any) -> None:
     font = trace.get("textfont", {})
+    is_bold = font.get("weight", 400) > 500
     each = (trace["text"], positions, font.get("color", INK), font.get("size", 13))
     for *point, text, position, colour, size in zip(
         x, y, *(_for_each(value, x) for value in each), strict=True
@@ -132,7 +133,7 @@ def _words(axes: "Axes", trace: Trace, x: Floats, y: Floats, positions: Any) -> 
             verticalalignment=vertical,
             color=_colour(colour),
             fontsize=_POINTS_PER_PIXEL * size,
-            fontweight="bold" if re.fullmatch("<b>[^<]*</b>", text) else font.get("weight", "normal"),
+            fontweight="bold" if is_bold or re.fullmatch("<b>[^<]*</b>", text) else "normal",
             zorder=2,
         )
 

@@ -132,6 +132,18 @@ def test_turning_the_page_keeps_a_figure_that_is_being_typed(visit, keys):
     assert viewer.readout("total") == "Total 2.5"
 
 
+def test_a_turn_that_never_reaches_python_is_sent_again(visit):
+    page = visit("").page
+    page.evaluate(
+        """() => {
+        const { send } = WebSocket.prototype;
+        WebSocket.prototype.send = () => (WebSocket.prototype.send = send);
+    }"""
+    )
+    page.keyboard.press("PageDown")
+    page.locator('.deck[data-step="1b"]').wait_for()
+
+
 def test_an_ambiguous_figure_stays_in_its_box_with_the_reason(visit):
     viewer = visit("?step=2&cost=7")
     box = viewer.page.get_by_label("Cost")

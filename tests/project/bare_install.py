@@ -1,10 +1,12 @@
-"""With only requirements.txt installed, every page opens, a voice is verified and a report is written."""
+"""With only requirements.txt installed, every page opens, a voice is verified and files are written."""
 
 from importlib.metadata import distributions
+from tempfile import TemporaryDirectory
 
 from streamlit.testing.v1 import AppTest
 
 from fusion_core import enrol, evaluate, html_report, simulate_population, verify
+from fusion_core.cli import main
 from fusion_core.examples import ENROLMENT, SAME_VOICE
 from fusion_core.shipped import APP_FOLDER, VERSION
 
@@ -20,4 +22,6 @@ if __name__ == "__main__":
     voiceprint = enrol([clip.path for clip in ENROLMENT])
     assert verify(voiceprint, [clip.path for clip in SAME_VOICE]).decision == "match"
     assert VERSION in html_report(evaluate(simulate_population()), [])
+    with TemporaryDirectory() as folder:
+        assert main(["export", folder]) == 0
     print("requirements.txt is enough to run the app.")

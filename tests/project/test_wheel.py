@@ -47,6 +47,14 @@ def test_the_command_verifies_with_the_wheels_own_models(installed):
     assert json.loads(printed)["decision"] == "match"
 
 
+@pytest.mark.slow
+def test_the_command_exports_with_the_wheels_own_steps(installed):
+    folder, command = installed
+    subprocess.run([*command, "export", "handout"], cwd=folder, check=True, timeout=900)
+    written = {path.name for path in (folder / "handout").iterdir()}
+    assert written >= {"lesson.html", "tour.html", "worksheet.html", "notebook.ipynb", "figures", "teacher"}
+
+
 def test_the_app_opens_and_serves_this_machine_only(installed, visit):
     folder, command = installed
     with serving(command=command, folder=folder) as server:

@@ -19,10 +19,10 @@ def show(deck: Deck) -> None:
 
     def on_change(event: dict[str, Any]) -> None:
         # A run that was cut short can get here after its successor has.
-        if event["ticket"] > st.session_state.get(ticket, 0):
-            st.session_state[ticket] = event["ticket"]
-            st.session_state.chosen_door = event.get("door")
+        if event["ticket"] >= st.session_state.get(ticket, 0):
             settings.replace(event["link"])
+            st.session_state.chosen_door = event.get("door")
+            st.session_state[ticket] = event["ticket"]
 
     name = settings.text(deck.key) or ""
     name = name if name in deck.named else next(iter(deck.named))

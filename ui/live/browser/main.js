@@ -3,9 +3,9 @@ import { acknowledge, slider } from "./slider.js";
 import { chart } from "./chart.js";
 import { deck } from "./deck/deck.js";
 import "./menu.js";
-import { diagram, keys, link, readout } from "./small.js";
+import { diagram, link, readout } from "./small.js";
 
-const KINDS = { acknowledge, chart, deck, diagram, keys, link, readout, slider };
+const KINDS = { acknowledge, chart, deck, diagram, link, readout, slider };
 const views = new WeakMap();
 
 export function render({ parentElement, data, setStateValue }) {

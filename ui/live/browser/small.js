@@ -40,26 +40,6 @@ export function link(root) {
   return { update() {} };
 }
 
-// Presses a button when its key is pressed, unless a control is using that key.
-export function keys(root) {
-  let buttons = {};
-  function press(event) {
-    const busy = event.target.closest?.("input, textarea, [role=radiogroup], [role=tablist]");
-    if (busy || event.altKey || event.ctrlKey || event.metaKey || !buttons[event.key]) return;
-    event.preventDefault();
-    document.querySelector(`.st-key-${buttons[event.key]} button`)?.click();
-  }
-  // A slider that was moved by hand gives the keys back, so that a presenter's next press turns the page.
-  const letGo = ({ target }) => target.type === "range" && setTimeout(() => target.blur());
-  const listening = new AbortController();
-  document.addEventListener("keydown", press, { capture: true, signal: listening.signal });
-  document.addEventListener("pointerup", letGo, { signal: listening.signal });
-  return {
-    update: (content) => (buttons = content.buttons),
-    remove: () => listening.abort(),
-  };
-}
-
 export function diagram(root, report) {
   root.onclick = (event) => {
     const anchor = event.target.closest("a");

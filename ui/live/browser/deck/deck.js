@@ -3,6 +3,7 @@
 import { announce } from "../channels.js";
 import { chart } from "../chart.js";
 import { download } from "../saving.js";
+import { answered } from "../slider.js";
 import { link as copyLink, readout } from "../small.js";
 import { clicker } from "./clicker.js";
 import { clip } from "./clip.js";
@@ -11,6 +12,7 @@ import { track } from "./track.js";
 const KINDS = { chart, clip, link: copyLink, readout };
 const NOTHING = "(none)";
 const TYPED = "typed.";
+const PATIENCE_MS = 1000;
 
 export function deck(root, report) {
   const views = new Map();
@@ -38,7 +40,14 @@ export function deck(root, report) {
     }
     sent = Math.max(sent + 1, Date.now());
     showChoices();
-    report({ link: { ...link }, ticket: sent, ...more });
+    deliver({ link: { ...link }, ticket: sent, ...more });
+  }
+
+  // Streamlit can lose a change when two runs overlap. One that it has left unanswered goes again.
+  function deliver(change) {
+    report({ ...change, time: Date.now() });
+    const isOwed = () => root.isConnected && change.ticket === sent && content.ticket < sent;
+    setTimeout(() => isOwed() && answered().then(() => isOwed() && deliver(change)), PATIENCE_MS);
   }
 
   function turn(way) {
@@ -124,12 +133,14 @@ export function deck(root, report) {
       // The viewer is ahead: an answer to an earlier link must not undo what they have done since.
       if (content && next.ticket < sent) return;
       const before = content;
+      const isAnswered = before?.ticket < sent;
       content = next;
       link = { ...content.link };
       if (before?.name !== content.name) edited.clear();
       if (before?.frame !== content.frame) setFrame(before);
       announce("guess", link.guess?.at(-1));
-      slider.update(content, before);
+      // A link that holds a guess opens where it says, and only a guess made here starts the slider playing.
+      slider.update(content, isAnswered && content.revealed && before.name === content.name && !before.revealed);
       for (const [name, part] of Object.entries(content.parts)) views.get(name).update({ name, ...part });
       showChoices();
       showTyped();

@@ -76,7 +76,7 @@ export function track(root, settled) {
   return {
     stop,
     finish,
-    update(content, before) {
+    update(content, isJustRevealed) {
       const isNew = range !== root.querySelector("[type=range]");
       if (isNew || `${slider?.values}` !== `${content.slider?.values}`) stop();
       slider = content.slider;
@@ -87,7 +87,6 @@ export function track(root, settled) {
       range.max = slider.values.length - 1;
       if (!timer && !held) show(slider.values.indexOf(content.values[slider.key][0]));
       showButton();
-      const isJustRevealed = content.revealed && before?.name === content.name && !before.revealed;
       if (!isJustRevealed || !button || wantsStillness()) return;
       // On a phone the picture lies below the answer, and would play unseen.
       if (getComputedStyle(range.closest(".control")).position === "sticky") {
