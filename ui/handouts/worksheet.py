@@ -151,7 +151,7 @@ def _adapting() -> Exercise:
     own = fit_gaussian(np.array(samples, dtype=float)[:, None])
 
     def adapted(relevance: float) -> str:
-        trust = adaptation_coefficient(own.count, relevance)
+        trust = float(adaptation_coefficient(len(samples), relevance))
         return f"α = {_listed([trust])}, {_bell(adapt_gaussian(own, crowd, trust))}"
 
     return Exercise(
@@ -161,8 +161,8 @@ def _adapting() -> Exercise:
             "Find the samples' mean and variance. Divide by N.": f"They have {_bell(own)}.",
             "Find α, and the adapted mean and variance, at r = 1.": f"{adapted(1)}.",
             "At which r are the samples trusted by half? Adapt there. Why is the variance past half-way?": (
-                f"At r = N = {own.count}: {adapted(own.count)}. The formula gives the variance of a mixture "
-                "of the two curves, which includes the distance between their means."
+                f"At r = N = {len(samples)}: {adapted(len(samples))}. The formula gives the variance "
+                "of a mixture of the two curves, which includes the distance between their means."
             ),
             "What goes wrong at r = 0 if the samples happen to agree closely?": (
                 "The curve becomes a spike, and the user's next genuine call falls outside it."
