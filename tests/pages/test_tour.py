@@ -182,6 +182,16 @@ def test_the_advice_follows_the_measurements(monkeypatch):
     assert "Learning pays" not in opened(4)["sentence"]
 
 
+@pytest.mark.parametrize(
+    ("screen", "key", "column"), [(3, "checks", 2), (4, "ways", 1), (5, "clones", 1), (6, "costs", 2)]
+)
+def test_a_slide_shows_its_screens_figures(screen, key, column):
+    step = DECK.steps[screen - 1]
+    picture = next(each for each in leaves(step.scene(view_of(step, {})).blocks) if each.key == key).slide()
+    cells = [row[column] for row in rows(opened(screen)[key]).values()]
+    assert picture.figure["data"][-1]["x"] == [numbers(cell)[0] for cell in cells if cell]
+
+
 def test_a_clicker_walks_seven_plain_screens_that_fit_a_laptop(visit):
     viewer = visit("tour?guess=B")
     for number in range(1, 8):

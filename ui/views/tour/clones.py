@@ -39,7 +39,7 @@ def _clones(view: View) -> Scene:
         voice, detector, fused = (let_in[way][index] for way in (VOICE_CHECK, DETECTOR, OUR_FUSION))
         return Markup(
             "Each has a blind spot: the voice check lets in {} clones, and the detector {} strangers. "
-            "<b>Fused, they let in {} and {}.</b><br>Every row locks out as many customers, so the two "
+            "<b>Fused, those fall to {} and {}.</b><br>Every row locks out as many customers, so the two "
             "fused checks must each be a little more lenient."
         ).format(*map(per_thousand, (voice.spoof, detector.impostor, fused.spoof, fused.impostor)))
 

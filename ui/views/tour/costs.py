@@ -118,7 +118,7 @@ def _costs(view: View) -> Scene:
 COSTS = Step(
     "What would it save you?",
     "Back to our own test, without clones. These figures are an example: put in yours, in any currency. "
-    "Count only the impostors who get past your present questions.",
+    "Count only the impostors who get past your security questions.",
     _costs,
     lambda: [*FIGURES, CALLS],
     layout="above",

@@ -54,7 +54,7 @@ def _cautions(calls: str) -> dict[str, list[str]]:
             f"Your customers and lines. We had {tour_study()[calls].users} people reading books, on "
             "simulated phones.",
             "Replayed recordings, or clones made since 2019.",
-            "Its price, or customers' consent.",
+            "The price of a check, or customers' consent.",
         ],
         "Fair to women and men?": findings.women_and_men(),
     }
@@ -77,7 +77,7 @@ def _decision(view: View) -> Scene:
         **columns,
     )
     return Scene(
-        [Row([Text(*column) for column in columns.items()], widths=(1.15, 1.35, 0.9))],
+        [Row([Text(*column) for column in columns.items()], widths=(1.45, 1.25, 0.85))],
         actions=[
             Download("Download the one-page summary", "fusion-lab-summary.html", summary),
             STAGE,
