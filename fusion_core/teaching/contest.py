@@ -8,7 +8,6 @@ from fusion_core.evaluation.analyses.level_tables import ranked_systems
 from fusion_core.evaluation.fused import FusedTrials, fuse_trials
 from fusion_core.evaluation.protocol import user_count
 from fusion_core.metrics.costs import miss_at_false_accept
-from fusion_core.metrics.intervals import Estimate, UserResampler, ratio
 from fusion_core.metrics.rates import SortedScores
 from fusion_core.scores.trials import Trials
 
@@ -36,13 +35,6 @@ class Contest:
     def users(self) -> int:
         return user_count(self._tested.trials)
 
-    def eer(self, way: str) -> float:
-        return self.scores[way].equal_error().rate
-
-    def ratio(self, way: str, rival: str) -> Estimate:
-        """One way's EER over another's, with a paired interval."""
-        return ratio(self._estimates[way], self._estimates[rival])
-
     def locked_out(self, way: str, *, let_in: Sequence[float], among: int) -> list[int]:
         """How many of `among` clients a way locks out, for each number of `among` impostors let in."""
         return [round(among * miss_at_false_accept(self.scores[way], each / among)) for each in let_in]
@@ -55,8 +47,3 @@ class Contest:
         alone = fuse_trials(trials.select(best), development=development, methods=["adapted"])
         singles = {SINGLE: alone.trials.scores[:, 0], SINGLE_ADAPTED: alone.scores["adapted"]}
         return replace(together, scores={**singles, **together.scores})
-
-    @cached_property
-    def _estimates(self) -> Mapping[str, Estimate]:
-        resampler = UserResampler.of(self._tested.trials)
-        return {way: resampler.eer(scores) for way, scores in self._tested.scores.items()}

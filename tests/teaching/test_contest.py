@@ -12,12 +12,11 @@ CONTEST = Contest(TRIALS, DEVELOPMENT)
 def test_the_ways_are_the_commands_and_the_rivals_are_its_best_system():
     comparison = evaluate(TRIALS, development=DEVELOPMENT).main
     for way in FUSIONS_SHOWN:
-        assert CONTEST.eer(way) == pytest.approx(comparison.results[way].eer.value)
-    assert CONTEST.eer(SINGLE) == pytest.approx(comparison.best_system.eer.value)
+        assert CONTEST.scores[way].equal_error().rate == pytest.approx(comparison.results[way].eer.value)
+    assert CONTEST.scores[SINGLE].equal_error().rate == pytest.approx(comparison.best_system.eer.value)
     alone = evaluate(TRIALS.select([comparison.best_system.name]), development=DEVELOPMENT).main
-    assert CONTEST.eer(SINGLE_ADAPTED) == pytest.approx(alone.results["adapted"].eer.value)
-    assert CONTEST.ratio("adapted", SINGLE).value == pytest.approx(
-        CONTEST.eer("adapted") / CONTEST.eer(SINGLE)
+    assert CONTEST.scores[SINGLE_ADAPTED].equal_error().rate == pytest.approx(
+        alone.results["adapted"].eer.value
     )
 
 
