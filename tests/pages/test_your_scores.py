@@ -108,7 +108,7 @@ def test_frame_scores_get_the_three_fusions_and_give_way_to_other_files(visit):
     assert sorted_rate in download(viewer, "Report").decode()
     assert len(read_scores(io.BytesIO(download(viewer, "Fused scores"))).trials) == 60
     viewer.page.get_by_test_id("stHeader").get_by_text("Adapted fusion").locator("visible=true").first.click()
-    viewer.page.get_by_role("link", name="The relevance factor").click()
+    viewer.page.get_by_text("The relevance factor", exact=True).locator("visible=true").click()
     shows(viewer, "Your upload holds frame scores")
     reads(viewer, "sentence", default_scores().name)
     viewer.page.get_by_role("link", name="Your scores").first.click()

@@ -1,6 +1,6 @@
 """Who gains from adaptation: Doddington's zoo, in which each user leads to their own scores."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import streamlit as st
 
@@ -18,7 +18,7 @@ from ui.widgets import layout, settings
 _CLICKED_USER = "subsystems.clicked_user"
 
 
-def users_section(study: Study, systems: Sequence[str], link: Mapping[str, object]) -> None:
+def users_section(study: Study, systems: tuple[str, ...], link: Mapping[str, object]) -> None:
     """`link` opens `relevance` on the same scores."""
     if not systems:
         return
