@@ -31,7 +31,7 @@ MOVES = ("Sort", "Pair off", "Weigh", "Add up")
 
 _SIDES = np.array([[-1.0], [1.0]])
 _APART, _PAIRED, _FUSED_AT = 2.1, 1.5, 4.3
-_TILT, _SWERVE, _CARD = 0.22, 0.27, 38
+_TILT, _SWERVE, _CARD = 0.16, 0.27, 38
 _FUSED = Look("Fused", LOOKS["sorted"].colour, "square")
 # Plotly draws nothing for an empty label, and the browser can only rewrite what was drawn.
 _BLANK = "\N{NO-BREAK SPACE}"
