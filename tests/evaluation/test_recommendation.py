@@ -47,6 +47,8 @@ def test_the_threshold_gives_the_minimum_cost(client, impostor, prior):
 
 def test_the_threshold_lies_midway_between_two_scores():
     assert cheapest_threshold(SortedScores.of(client=[5, 9], impostor=[0, 1]), EVEN) == 3
+    # Where refusing everyone is cheapest, it lies above them all.
+    assert cheapest_threshold(SortedScores.of(client=[0], impostor=[1]), Settings()) > 1
 
 
 @pytest.mark.parametrize(("errors", "is_trusted"), [(14, False), (15, True)])

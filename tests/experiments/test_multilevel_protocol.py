@@ -54,6 +54,10 @@ def test_sides_shrink_to_suit_the_corpus():
     assert len(plan(corpus([[300]]), seed=0).users[0].tests) == 20
 
 
+def test_a_long_recording_is_cut_into_sides_of_the_usual_length():
+    assert {side.seconds for side in plan(corpus([[300]]), seed=0).users[0].tests} == {10}
+
+
 def test_the_seed_draws_the_handsets_and_other_speakers_do_not():
     first = plan(corpus(), seed=0).users[0]
     assert plan(corpus(background=9), seed=0).users[0] == first
