@@ -5,7 +5,7 @@ Money and people are decimals, rounded once and never again, so that what is pri
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from typing import Self
 
 import numpy as np
@@ -135,7 +135,8 @@ def _people(callers: Decimal, rate: float) -> Decimal:
     if rate == 1:
         return callers
     decimals = min(max(2 - callers.adjusted(), 0), 4)
-    return min(round(callers * Decimal(rate), decimals), callers)
+    count = (callers * Decimal(str(rate))).quantize(Decimal(10) ** -decimals, ROUND_HALF_UP)
+    return min(count, callers)
 
 
 def per_thousand(rate: float) -> int:

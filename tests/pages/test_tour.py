@@ -139,6 +139,8 @@ def test_the_checks_that_are_on_add_up_and_only_a_clear_gain_is_bold(calls, coun
 def test_the_fixed_words_about_clones_are_true_of_the_measurements():
     alone, detector, _, fused = (numbers(" ".join(row)) for row in rows(opened(5)["clones"]).values())
     assert alone[1] > 500 and detector[0] > 500 and max(fused) < 50
+    assert 0 < fused[0] - alone[0] < 20
+    assert numbers(opened(6)["sentence"].split("<br>")[1])[2] == (alone[1] + 1) // 2  # Of 500 impostors.
     assert numbers(opened(5)["sentence"]) == [alone[1], detector[0], fused[1], fused[0]]
     assert [alone[1], fused[1]] == numbers(opened(7)["found"].split("against clones")[1])[:2]
     ratios = [each.ratio.value for changes in findings.findings().values() for each in changes.values()]
@@ -158,7 +160,7 @@ def test_the_last_screen_says_where_each_idea_paid_and_where_it_did_not():
         ("Sorted fusion", "on short sentences", "on audiobooks"),
     ]:
         assert f"{idea}, {gain}: from" in paid and f"{idea}, {no_gain}." in unclear
-    assert "by another method, on quiet calls" in harm
+    assert "a few calls too much, on quiet calls" in harm
     assert screen["found"].count("<b>") == paid.count(": from")
     gap = tour_study()[QUIET].sexes["false_accept"]
     uneven = f"{per_thousand(gap.women)} female impostors in 1,000, and {per_thousand(gap.men)} male"

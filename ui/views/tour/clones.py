@@ -39,8 +39,8 @@ def _clones(view: View) -> Scene:
         voice, detector, fused = (let_in[way][index] for way in (VOICE_CHECK, DETECTOR, OUR_FUSION))
         return Markup(
             "Each has a blind spot: the voice check lets in {} clones, and the detector {} strangers. "
-            "<b>Fused, those fall to {} and {}.</b><br>Every row locks out as many customers, so the two "
-            "fused checks must each be a little more lenient."
+            "<b>Fused, those fall to {} and {}.</b><br>Every row locks out as many customers. The price of "
+            "stopping the clones can be a few more strangers than the voice check alone lets in."
         ).format(*map(per_thousand, (voice.spoof, detector.impostor, fused.spoof, fused.impostor)))
 
     sentence = Text("sentence", told)

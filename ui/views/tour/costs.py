@@ -77,7 +77,8 @@ def _told(saving: Saving) -> Markup:
 def with_clones(business: Business) -> Markup:
     """What is at stake that the table leaves out."""
     clones = findings.clones()
-    months = (business.month(USUAL_LOCKOUTS / 1000, rate) for rate in (clones.before, clones.after))
+    # At the rates as the clones' own screen prints them, so that the counts follow from those by hand.
+    months = (business.month(USUAL_LOCKOUTS / 1000, round(rate, 3)) for rate in (clones.before, clones.after))
     sums = (
         "{} × {} + {} × {} = {}".format(
             *map(
@@ -89,7 +90,8 @@ def with_clones(business: Business) -> Markup:
     )
     return Markup(
         "<strong>If every impostor used a clone,</strong> the newer voice check would cost {}.<br>"
-        "<strong>Fused with a clone detector,</strong> it would cost {}."
+        "<strong>Fused with a clone detector,</strong> it would cost {}. That is from another test, so do "
+        "not compare it with the table."
     ).format(*sums)
 
 

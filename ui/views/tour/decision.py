@@ -31,7 +31,9 @@ def advice(calls: str, budget: Budget) -> list[Markup]:
         f"{recommendation(calls, budget)}.": worth(budget) + " That assumes your figures, and no clones."
     }
     if findings.clones().outcome == GAIN:
-        steps["Fuse any voice check with a clone detector."] = "Alone, it lets most clones in."
+        steps["Fuse any voice check with a clone detector."] = (
+            "It stops most clones, but a few more strangers pass."
+        )
     if locked_out := budget.months[budget.choice].locked_out:
         steps["Give customers another way in."] = f"Expect to lock out {figure(locked_out)} a month."
     if paid(ONE_ADAPTED):

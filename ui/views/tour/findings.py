@@ -54,7 +54,7 @@ def findings() -> dict[str, dict[str, Change]]:
         f"Fusing {COUNTS[WEAK_CHECKS]} weak checks": weak,
         "Adding weaker checks to a good one": by_calls(FUSED),
         "Learning the customer": by_calls(ONE_ADAPTED),
-        "Learning too eagerly, by another method": losses,
+        "A way of learning that trusts a few calls too much": losses,
         "Sorted fusion": {f"on {speech}": each for speech, each in sorting().items()},
     }
 
@@ -87,4 +87,7 @@ def women_and_men() -> list[str]:
         for error, gap in study.sexes.items()
         if gap.is_significant
     ]
-    return [*uneven, f"{'Other' if uneven else 'The'} gaps could be chance. Measure yours."]
+    return [
+        *uneven,
+        f"{'Other' if uneven else 'The'} gaps could be chance. Test the sexes separately before you buy.",
+    ]
