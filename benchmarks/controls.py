@@ -31,9 +31,10 @@ _CONTROLS = (
     "[data-testid=stSelectbox] input, [class*=-fold-] summary, "
     ".deck .options button:not([data-choose][aria-pressed=true]), .deck .typed input"
 )
-_NAMES = """(controls) => controls.map((control) => (control.labels?.[0]?.innerText || control.innerText ||
-  control.closest('[data-testid=stElementContainer]').innerText).trim().split('\\n').at(
-    control.tagName === 'SUMMARY' ? -1 : 0))"""
+# An icon's name comes before a button's own.
+_NAMES = """(controls) => controls.map((control) => control.labels?.[0]?.innerText.trim() ||
+  control.innerText.trim().split('\\n').at(-1) ||
+  control.closest('[data-testid=stElementContainer]').innerText.split('\\n')[0])"""
 # A run is answered when its last element has come, and the charts that came with it have been drawn.
 _WATCH = """() => {
   window.watching?.();
@@ -79,6 +80,9 @@ def press(viewer: Viewer, control: Locator, name: str) -> Timing:
             "ArrowLeft" if control.evaluate("(range) => range.value === range.max") else "ArrowRight"
         )
     elif role == "combobox":
+        # A scroll would close the menu again.
+        control.evaluate("(menu) => menu.scrollIntoView({ block: 'center' })")
+        viewer.settle(_QUIET_MS)
         control.click()
         viewer.page.locator("[role=option]:not([aria-selected=true])").last.click()
     elif kind == "text":

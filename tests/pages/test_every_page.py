@@ -1,5 +1,7 @@
 """What holds on every page: a finished picture, no harm from a mangled link, and nothing for axe to find."""
 
+import json
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
@@ -22,7 +24,7 @@ KEYS = (
         "phone",
     ),
     *("handset", "seed", "trials", "clients", "impostors", "difference", "draw", "across", "up", "calls"),
-    *("let_in", "strict", "had"),
+    *("let_in", "strict", "had", "view", "ratio", "client1", "pairing", "listen"),
 )
 # Faults in Streamlit's own widgets and frame, which a page cannot reach.
 STREAMLITS = (
@@ -49,9 +51,14 @@ def test_opens_on_a_picture_that_axe_finds_no_fault_with(visit, page, dark):
 @pytest.mark.parametrize("nonsense", ["nan", "-1e999", "<img src=x>", ""])
 @pytest.mark.parametrize("page", PAGES)
 def test_a_mangled_link_shows_what_a_bare_one_does(shown, page, nonsense):
-    bare = shown(page, {})
-    assert len(bare) > 1
-    assert shown(page, dict.fromkeys(KEYS, nonsense)) == bare
+    def pictured(link):
+        # A step also carries the link itself, to send it back whole.
+        contents = (json.loads(json.loads(each)["json"]) for each in shown(page, link))
+        return [content | {"link": None} for content in contents]
+
+    bare = pictured({})
+    assert bare
+    assert pictured(dict.fromkeys(KEYS, nonsense)) == bare
 
 
 def test_the_diagrams_lead_to_the_pages_and_settings_wait_for_the_viewers_return(visit):
