@@ -124,7 +124,8 @@ def main() -> None:
                 if MAIN_SLIDERS.get(link) == label:
                     ours = repaint_seconds(viewer.page, viewer.slider(label))
                     viewer.page.goto(f"{stock.url}/?charts={charts}")
-                    viewer.page.wait_for_timeout(1500)
+                    viewer.page.locator(".scatterlayer .trace").last.wait_for(state="attached")
+                    viewer.page.wait_for_timeout(1000)
                     peer = repaint_seconds(viewer.page, viewer.page.get_by_role("slider"))
                     compare("  change to repaint", ours=ours, peer=peer, peer_name="stock page")
                 viewer.close()

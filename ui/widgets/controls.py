@@ -97,9 +97,7 @@ def presets(choices: Mapping[str, Mapping[str, object]], *, keep: Sequence[str] 
             mount("link", "page", {})
 
 
-def folded(
-    label: str, contents: Callable[[], None], *, key: str, icon: str | None = None, is_open: bool = False
-) -> None:
+def folded(label: str, contents: Callable[[], None], *, key: str, is_open: bool = False) -> None:
     """A fold, such as "Show the maths", whose contents cost nothing until it is opened.
 
     Controls belong in a plain `st.expander`, since their values are needed either way. `is_open` is how the
@@ -108,7 +106,7 @@ def folded(
     name = settings.widget_key(f"fold.{key}")
     if is_open:
         st.session_state.setdefault(name, True)
-    fold = st.expander(label, key=name, icon=icon, on_change="rerun")
+    fold = st.expander(label, key=name, on_change="rerun")
     if fold.open:
         with fold:
             contents()
