@@ -1,7 +1,7 @@
 """A warm verdict, decoding included, as a share of the audio's duration.
 
 The peer is the usual recipe for a GMM-UBM score: python_speech_features and scikit-learn. It gives one score,
-with no second system, calibration, or check for a replay or a second voice.
+with no other system, calibration, or check for a replay or a second voice.
 """
 
 import io
@@ -24,7 +24,8 @@ def recipe(voiceprint: Voiceprint, files: list[bytes]) -> float:
     frames = np.concatenate(
         [mfcc(soundfile.read(io.BytesIO(file))[0], RATE, 0.028, 0.014)[:, 1:] for file in files]
     )
-    return as_mixture(voiceprint.model.gmm).score(frames) - as_mixture(voiceprint.model.ubm).score(frames)
+    model = voiceprint.enrolled.model
+    return as_mixture(model.gmm).score(frames) - as_mixture(model.ubm).score(frames)
 
 
 def report(what: str, files: list[bytes], taken: float) -> None:

@@ -1,38 +1,63 @@
 """Enrol and verify: recordings in, a verdict out."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
+from fusion_core.arrays import Floats
 from fusion_core.audio.handsets import phone_line
 from fusion_core.errors import InputError
-from fusion_core.fusion.utterances import even_streams
 from fusion_core.reporting.wording import verdict as wording
-from fusion_core.systems.gmm_ubm import ClientModel, centred_features
 from fusion_core.threads import one_thread
-from fusion_core.verdict.bands import TELEPHONE, WIDE, band_views, compare, hear, profiles
-from fusion_core.verdict.calibration import decide
-from fusion_core.verdict.likeness import Profile
+from fusion_core.trained.verdict_fusion import VerdictFusion
+from fusion_core.verdict import store
+from fusion_core.verdict.bands import TELEPHONE, Sound
+from fusion_core.verdict.evidence import compare
 from fusion_core.verdict.recordings import Recording, Recordings, check_enough, gather, with_speech
 from fusion_core.verdict.replay import Original, is_same
 from fusion_core.verdict.result import Findings, Verdict
-from fusion_core.verdict.store import calibration_name, shipped
-from fusion_core.verdict.two_voices import alike_together, cut_blocks
+from fusion_core.verdict.sides import Enrolled, Speech
+from fusion_core.verdict.systems import VerdictSystems
+from fusion_core.verdict.two_voices import VoiceGates, alike_together
 
 
 @dataclass(frozen=True, eq=False)
 class Voiceprint:
-    """An enrolled voice, for our system and for P1's. It holds no audio, but it is personal data.
+    """An enrolled voice. It holds no audio, but it is personal data.
 
     `second_voice` names the recordings that seem to hold someone other than the rest do.
     """
 
-    profiles: Mapping[str, Profile]
-    model: ClientModel
+    enrolled: Enrolled
     original: Original
     second_voice: tuple[str, ...]
     notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class VerdictModels:
+    """All that a verdict needs from `data/models`."""
+
+    systems: VerdictSystems
+    fusion: VerdictFusion
+    gates: VoiceGates
+    typical: Mapping[str, Mapping[str, Floats]]
+
+    def speech(self, recordings: Sequence[Recording]) -> Speech:
+        return Speech(self.systems, [Sound(recording.samples) for recording in recordings])
+
+
+@cache
+def shipped_models() -> VerdictModels:
+    folder = store.MODELS_FOLDER
+    return VerdictModels(
+        store.load_systems(folder),
+        VerdictFusion.load(folder),
+        store.load_gates(folder),
+        store.load_typical(folder),
+    )
 
 
 @one_thread()
@@ -44,22 +69,16 @@ def enrol(recordings: Recordings) -> Voiceprint:
     >>> verify(voiceprint, [clip.path for clip in SAME_VOICE]).decision
     'match'
     """
-    models, _, gates = shipped()
+    models = shipped_models()
     distinct, notes = _without_repeats(gather(recordings, "enrolment"))
     check_enough(distinct, "enrolment")
-    speech = [band_views(recording.samples) for recording in distinct]
-    enrolled = profiles(models.systems, models.settling, speech)
-    blocks = alike_together(cut_blocks(models.systems, speech, WIDE if WIDE in enrolled else TELEPHONE))
-    second_voice = wording.places(gates.second_voice(blocks), [recording.name for recording in distinct])
+    speech = models.speech(distinct)
+    suspects = models.gates.second_voice(alike_together(speech.blocks(speech.band)))
+    second_voice = wording.places(suspects, [recording.name for recording in distinct])
     if second_voice:
         notes.append(wording.enrolment_question(second_voice))
-    return Voiceprint(
-        enrolled,
-        models.gmm_ubm.enrol([centred_features(recording.samples) for recording in distinct]),
-        Original(np.concatenate([recording.rhythm for recording in distinct])),
-        second_voice,
-        tuple(notes),
-    )
+    original = Original(np.concatenate([recording.rhythm for recording in distinct]))
+    return Voiceprint(speech.enrolled, original, second_voice, tuple(notes))
 
 
 @one_thread()
@@ -71,7 +90,7 @@ def verify(
     `others` are recordings of other people in the tests' set-up, which show how alike it makes any two
     voices. `handset`, such as "el1", sends them and the tests through that simulated handset and GSM.
     """
-    models, reference, gates = shipped()
+    models, enrolled = shipped_models(), voiceprint.enrolled
     tests, notes = _without_repeats(gather(recordings, "test"))
     check_enough(tests, "test")
     crowd = gather(others, "other people's")
@@ -82,35 +101,38 @@ def verify(
     if handset is not None:
         tests, crowd = ([by_phone(recording, handset) for recording in group] for group in (tests, crowd))
 
-    strangers = [hear(models.systems, [band_views(other.samples)]) for other in crowd]
-    for other, heard in zip(crowd, strangers, strict=True):
-        band, alone = compare(voiceprint.profiles, heard)
-        if decide(reference.calibrations[band].score(alone)) == "match":
+    fusion, speech, strangers = models.fusion, models.speech(tests), [models.speech([each]) for each in crowd]
+    alone = [compare(enrolled, each, each.streams(enrolled.model)) for each in strangers]
+    for other, llr in zip(crowd, fusion.llrs(alone), strict=True):
+        if llr >= fusion.lines.match:
             notes.append(f"{other.name} matches the enrolled voice. If it is the client's own, remove it.")
-    speech = [band_views(test.samples) for test in tests]
-    heard = hear(models.systems, speech)
-    band, evidence = compare(voiceprint.profiles, heard, strangers)
-    calibration = reference.calibrations[calibration_name(band, evidence)]
-    matched = voiceprint.profiles[band] if decide(calibration.score(evidence)) == "match" else None
-    suspects = gates.second_voice(cut_blocks(models.systems, speech, band), matched)
+    streams = speech.streams(enrolled.model)
+    evidence = compare(enrolled, speech, streams, strangers)
+    band = evidence.band
+    shares = fusion.bands[band].shares(evidence)
+    matched = enrolled.samples[band] if sum(shares.values()) >= fusion.lines.match else None
+    suspects = models.gates.second_voice(speech.blocks(band), matched)
     if band == TELEPHONE and handset is None:
-        notes.append("The high frequencies are missing or differ, so the telephone band decided.")
+        notes.append("The high frequencies are missing, so the telephone band decided.")
     if len(tests) % 2:
         notes.append("Sorting needs an even number of utterances, so the test was cut into two equal parts.")
-    model = voiceprint.model
     findings = Findings(
         evidence=evidence,
-        band=band,
-        calibration=calibration,
+        shares=shares,
+        unweighted=fusion.bands[band].unweighted,
+        lines=fusion.lines,
+        most_odds=fusion.most_odds,
         replayed=replayed,
         second_voice=wording.places(suspects, [test.name for test in tests]),
-        streams=even_streams([model.frame_scores(centred_features(test.samples)) for test in tests]),
-        prior_score=model.prior_score,
-        prior_variance=model.prior_variance,
-        typical=reference.typical[WIDE if WIDE in heard else TELEPHONE],
+        is_unlike_speech=fusion.is_unlike_speech(evidence),
+        streams=streams,
+        prior_score=enrolled.model.prior_score,
+        prior_variance=enrolled.model.prior_variance,
+        typical=models.typical[band],
     )
     return Verdict(
         **vars(findings),
+        odds_words=wording.odds_words(findings.llr, findings.most_odds),
         explanation=wording.explanation(findings),
         advice=wording.advice(findings),
         notes=(*voiceprint.notes, *notes),

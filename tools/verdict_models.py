@@ -1,40 +1,42 @@
-"""Make `voices.npz` and `calibration.json`: `python -m tools.verdict_models LIBRISPEECH OTHER_CORPUS`.
+"""Make the verdict's models: `python -m tools.verdict_models LIBRISPEECH OTHER_CORPUS`.
 
-The models learn from LibriSpeech's background speakers alone. So the other corpus, on which they are
-calibrated along with the development speakers, is as new to them as a user's recordings will be.
+The systems are trained twice. The first time they learn from LibriSpeech's background speakers alone, so the
+development speakers are new to them, and the other corpus is as foreign as a user's recordings may be. The
+fusion, its lines and the gates are fitted to those scores. The systems that ship then learn from them all.
 """
 
 import argparse
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
 
 from fusion_core.arrays import Floats
-from fusion_core.experiments.corpus.pieces import ENROLMENT_SECONDS, first_pieces
-from fusion_core.experiments.corpus.speakers import Speaker, read_corpus
+from fusion_core.experiments.corpus.speakers import Corpus, Speaker, read_corpus
 from fusion_core.experiments.runner import Runner
-from fusion_core.experiments.verdict.trials import (
+from fusion_core.experiments.verdict.fitting import fit_verdict_fusion
+from fusion_core.experiments.verdict.mixtures import fit_gates, run_mixtures
+from fusion_core.experiments.verdict.rates import calibration_costs
+from fusion_core.experiments.verdict.set_ups import (
     AS_RECORDED,
     PHONE_LINE,
     SET_UPS,
-    STANDARD_SENTENCES,
-    calibrate,
     groups,
-    run_trials,
+    through,
     usable_speech,
 )
+from fusion_core.experiments.verdict.training import measure_settling, train_systems
+from fusion_core.experiments.verdict.trials import SIZES, STANDARD, Plan, run_trials
 from fusion_core.fusion.utterances import UTTERANCE_METHODS, even_streams, scores_by_prior
-from fusion_core.systems.gmm_ubm import PortableGmmUbm, centred_features, train_portable
-from fusion_core.systems.supervector_system import SupervectorSystem, train_supervector_system
+from fusion_core.systems.gmm_ubm import PortableGmmUbm
 from fusion_core.verdict import store
-from fusion_core.verdict.bands import BANDS, TELEPHONE, WIDE
-from fusion_core.verdict.calibration import percentiles
-from fusion_core.verdict.likeness import usual_settling
+from fusion_core.verdict.bands import TELEPHONE, WIDE
 
 SEED = 0
-_SECONDS_A_SPEAKER = 60
+# Each plan has other rooms, and other tests.
+_PLANS = [Plan(dict.fromkeys(SET_UPS, SIZES), impostor_tests=2, seed=seed) for seed in (SEED, SEED + 1)]
 
 
 def corpus_arguments(description: str | None) -> argparse.Namespace:
@@ -45,68 +47,76 @@ def corpus_arguments(description: str | None) -> argparse.Namespace:
     return parser.parse_args()
 
 
+def split_other(corpus: Corpus) -> tuple[list[Speaker], list[Speaker]]:
+    """Its development speakers, and the evaluation speakers: every third, in order of sex and name."""
+    ordered = sorted(corpus.speakers, key=lambda each: (each.sex, each.id))
+    return [each for each in ordered if each not in ordered[2::3]], ordered[2::3]
+
+
 def main() -> None:
     args = corpus_arguments(__doc__)
     with Runner(args.models) as runner:
-        corpus = read_corpus(args.librispeech, runner)
-        development = corpus.with_role("development")
-        background = runner.map(
-            _speech, corpus.with_role("background"), _SECONDS_A_SPEAKER, description="Reading"
-        )
-        unheard = runner.map(_speech, development, ENROLMENT_SECONDS, description="Reading")
-        systems = dict(
-            zip(BANDS, runner.map(_train, list(BANDS), background, description="Training"), strict=True)
-        )
-        settling = {band: usual_settling(system, unheard) for band, system in systems.items()}
-        trained = store.VerdictModels(systems, settling, train_portable(background, seed=SEED))
-        store.save_models(trained, args.models)
+        home, away = read_corpus(args.librispeech, runner), read_corpus(args.other, runner)
+        background, development = home.with_role("background"), home.with_role("development")
+        corpora = {home.name: development, away.name: split_other(away)[0]}
+        first = train_systems(background, runner, seed=SEED)
+        first = replace(first, settling=measure_settling(first, development))
 
-        # Calibration sees the models as they were saved, in half precision.
-        models = store.load_models(args.models)
-        corpora = (development, read_corpus(args.other, runner).speakers)
-        trials = [each for some in corpora for each in run_trials(some, models, runner, seed=SEED)]
+        trials = {
+            name: [each for plan in _PLANS for each in run_trials(some, first, plan, runner)]
+            for name, some in corpora.items()
+        }
+        fusion = fit_verdict_fusion([*trials[home.name], *trials[away.name]])
+        fusion.save(args.models)
+        across = {}
+        for tested, fitted in permutations(trials):
+            llrs = fit_verdict_fusion(trials[fitted]).llrs([each.evidence for each in trials[tested]])
+            across[tested] = calibration_costs(trials[tested], llrs)
+        store.save_json(across, args.models / "across.json")
+
+        mixed = [
+            each for some in corpora.values() for each in run_mixtures(some, first, fusion, runner, seed=SEED)
+        ]
+        store.save_json(asdict(fit_gates(mixed)), args.models / "gate.json")
         typical = {
-            band: _typical(corpora, condition, models.gmm_ubm, runner)
+            band: _typical(list(corpora.values()), condition, first.gmm_ubm, runner)
             for band, condition in ((WIDE, AS_RECORDED), (TELEPHONE, PHONE_LINE))
         }
-        store.save_json(asdict(store.Reference(calibrate(trials), typical)), args.models / "calibration.json")
+        store.save_json(typical, args.models / "typical.json")
 
-
-def _speech(speaker: Speaker, seconds: float) -> list[Floats]:
-    return [piece.samples for piece in first_pieces(list(speaker.utterances), seconds, [])[0]]
-
-
-def _train(band: str, background: list[list[Floats]]) -> SupervectorSystem:
-    return train_supervector_system(background, seed=SEED, band=BANDS[band])
+        # P1's system is kept as it was, since `typical` describes it.
+        last = train_systems([*background, *development, *corpora[away.name]], runner, seed=SEED)
+        store.save_systems(replace(last, settling=first.settling, gmm_ubm=first.gmm_ubm), args.models)
 
 
 def _typical(
     corpora: Sequence[Sequence[Speaker]], condition: str, gmm_ubm: PortableGmmUbm, runner: Runner
 ) -> dict[str, Floats]:
-    """What P1's methods give to clients and to impostors, by prior score."""
+    """The 10th, 50th and 90th percentiles of what P1's methods give to clients and impostors, by prior."""
     every_group = [group for speakers in corpora for group in groups(speakers)]
     results = runner.map(_paper_scores, every_group, condition, gmm_ubm, description="Fusing")
-    classes = [percentiles(np.concatenate(parts)) for parts in zip(*results, strict=True)]
+    classes = [
+        np.percentile(np.concatenate(parts), [10, 50, 90], axis=0) for parts in zip(*results, strict=True)
+    ]
     return {method: np.stack(classes)[:, :, place] for place, method in enumerate(UTTERANCE_METHODS)}
 
 
 def _paper_scores(group: list[Speaker], condition: str, gmm_ubm: PortableGmmUbm) -> tuple[Floats, Floats]:
     """(trials, methods, priors) for clients, and for same-sex impostors."""
-    speech, channel = usable_speech(group, SEED), SET_UPS[condition][1]
+    speech, (enrolment_channel, channel) = usable_speech(group, SEED), SET_UPS[condition]
     tests = [
-        (speaker, [centred_features(channel(piece.samples, 0, place)) for piece in pair])
+        (speaker, through(channel, pair, 0, place))
         for place, (speaker, each) in enumerate(speech.items())
         for pair in each.tests
     ]
     clients: list[Floats] = []
     impostors: list[Floats] = []
-    for user, each in speech.items():
-        model = gmm_ubm.enrol(
-            [centred_features(piece.samples) for piece in each.enrolment[: STANDARD_SENTENCES[0]]]
-        )
+    for place, (user, each) in enumerate(speech.items()):
+        enrolment = through(enrolment_channel, each.enrolment[: STANDARD[0]], 0, place)
+        model = gmm_ubm.enrol([sound.paper_features for sound in enrolment])
         for speaker, test in tests:
             if speaker.sex == user.sex:
-                streams = even_streams([model.frame_scores(frames) for frames in test])
+                streams = even_streams([model.frame_scores(sound.paper_features) for sound in test])
                 scores = scores_by_prior(streams, store.PRIOR_SCORES, model.prior_variance)
                 (clients if speaker is user else impostors).append(np.stack(list(scores.values())))
     return np.stack(clients), np.stack(impostors)

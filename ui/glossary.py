@@ -34,6 +34,12 @@ GLOSSARY = {
     "learns from other users how far to trust personal samples.",
     "MAP": "Each client's model is adapted from a model of many voices (maximum a posteriori), and not "
     "trained on a few seconds of their speech alone.",
+    "supervector": "A voice as a few thousand numbers: how its version of each of 64 sounds differs from the "
+    "usual one.",
+    "i-vector": "A voice as 150 numbers, estimated from the sounds that a recording holds. It suits "
+    "short recordings.",
+    "evidence": "The natural logarithm of how much likelier the call is from the client than from someone "
+    "else: +2.3 is 10 to 1 for, and −2.3 is 10 to 1 against.",
     "relevance factor": "r: how many of a user's own scores the global rule is worth. 0 is local, ∞ global.",
 }
 

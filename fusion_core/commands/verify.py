@@ -37,6 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    from fusion_core.reporting.wording.verdict import SHARE_NAMES
     from fusion_core.verdict.recordings import gather
     from fusion_core.verification import enrol, verify
 
@@ -58,6 +59,12 @@ def run(args: argparse.Namespace) -> None:
     for paragraph in (verdict.explanation, *(f"- {remedy}" for remedy in verdict.advice), *verdict.notes):
         # Not every terminal's encoding has the true minus sign.
         print(textwrap.fill(paragraph.replace("−", "-"), 100, break_long_words=False))
+    print("\nEvidence for the client, as a log-likelihood ratio:")
+    for name, share in verdict.shares.items():
+        print(f"  {SHARE_NAMES[name]:21}{'no weight' if name in verdict.unweighted else f'{share:+z.2f}':>9}")
+    print(
+        f"  {'All together':21}{verdict.fused_llr:+9.2f}{' (set aside)' * (verdict.llr != verdict.fused_llr)}"
+    )
     print(f"\nThe paper's fused scores (prior score {verdict.prior_score:+.3f}):")
     for method, score in verdict.scores.items():
         print(f"  {method:9} {score:+.3f}")

@@ -1,4 +1,4 @@
-"""Our best system: channel-compensated supervectors from two views of the speech, scored by cosine.
+"""The supervector system: channel-compensated supervectors from two views of the speech, scored by cosine.
 
 One view subtracts each recording's average spectrum, and with it most of the microphone. The other keeps
 it, and with it much of the voice. They err on different trials, so their scores are averaged.
@@ -9,13 +9,19 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from fusion_core.arrays import Floats
+from fusion_core.arrays import Floats, Integers
 from fusion_core.audio.degradation import in_random_room, through_random_phone
 from fusion_core.audio.features import FeatureSettings, cepstra, is_speech, mel_energies
 from fusion_core.audio.samples import RATE
 from fusion_core.errors import InputError
 from fusion_core.models.svm import unit_length
-from fusion_core.systems.supervectors import SupervectorSpace, train_space
+from fusion_core.systems.supervectors import (
+    STANDARD_SPACE,
+    Pulls,
+    SpaceSettings,
+    SupervectorSpace,
+    train_space,
+)
 
 FRAMES_PER_SECOND = 100
 PIECE_SECONDS = 3
@@ -38,10 +44,20 @@ class Band:
     features: FeatureSettings
     coarse_cepstra: int
     degradations: tuple[tuple[Degradation, ...], ...]
+    space: SpaceSettings = STANDARD_SPACE
 
     def views(self, recordings: Sequence[Floats]) -> Floats:
         """(2, T, D) speech frames of all the recordings: without their average spectrum, and with it."""
         return np.concatenate([self._views(samples) for samples in recordings], axis=1)
+
+    def copies(self, samples: Floats, generator: np.random.Generator) -> Iterator[Floats]:
+        """A training piece as it is, and after each of the `degradations`."""
+        yield samples
+        for chain in self.degradations:
+            copy = samples
+            for degrade in chain:
+                copy = degrade(copy, generator)
+            yield copy
 
     def _views(self, samples: Floats) -> Floats:
         energies = mel_energies(samples, self.features)
@@ -59,18 +75,18 @@ class Band:
         return views
 
 
-def _features(count: int, filters: int, high_hz: float) -> FeatureSettings:
+def band_features(count: int, filters: int, high_hz: float) -> FeatureSettings:
+    """`count` cepstra from `filters` mel bands, between 100 Hz and `high_hz`."""
     return FeatureSettings(
         count, 0.032, 1 / FRAMES_PER_SECOND, filters, 100, high_hz, with_energy=True, deltas=1
     )
 
 
 TELEPHONE_BAND = Band(
-    _features(25, 40, 3800),
+    band_features(25, 40, 3800),
     coarse_cepstra=12,
     degradations=((through_random_phone,), (in_random_room, through_random_phone), (in_random_room,)),
 )
-WIDE_BAND = Band(_features(33, 56, 7000), coarse_cepstra=18, degradations=((in_random_room,),) * 3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,14 +103,13 @@ class SupervectorSystem:
     fit_std: Floats
     cohort: Floats = field(default_factory=lambda: np.empty(0))
 
-    def supervectors(self, stretches: Sequence[Floats]) -> Floats:
-        """(2, N, C·D) from the `Band.views` of N stretches of speech."""
-        return np.stack(
-            [
-                space.supervectors([views[view] for views in stretches])
-                for view, space in enumerate(self.spaces)
-            ]
-        )
+    def pulls(self, stretches: Sequence[Floats]) -> list[Pulls]:
+        """For each view, from the `Band.views` of N stretches of speech."""
+        return [space.pulls([views[view] for views in stretches]) for view, space in enumerate(self.spaces)]
+
+    def supervectors(self, pulls: Sequence[Pulls]) -> Floats:
+        """(2, N, C·D)."""
+        return np.stack([space.supervectors(each) for space, each in zip(self.spaces, pulls, strict=True)])
 
     def compensated(self, supervectors: Floats) -> Floats:
         """Unit vectors from supervectors, both (2, ..., C·D)."""
@@ -103,16 +118,16 @@ class SupervectorSystem:
         )
 
     def vectors(self, stretches: Sequence[Floats]) -> Floats:
-        """The `supervectors`, compensated."""
-        return self.compensated(self.supervectors(stretches))
+        """The compensated supervectors of N stretches."""
+        return self.compensated(self.supervectors(self.pulls(stretches)))
 
-    def strangeness(self, views: Floats) -> float:
-        """How far speech lies from the background speakers' in its fit to the UBM, in standard deviations."""
-        return float((np.abs(_fit(self.spaces, views) - self.usual_fit) / self.fit_std).max())
+    def misfit(self, views: Floats) -> Floats:
+        """(2,) how much better the UBM fits this speech than the usual, in standard deviations."""
+        return (_fit(self.spaces, views) - self.usual_fit) / self.fit_std
 
     def embed(self, recordings: Sequence[Floats]) -> Embedding:
         """One test, for `score`. Half precision is ample, and an experiment holds thousands."""
-        return self.supervectors([self.band.views(recordings)])[:, 0].astype(np.float16)
+        return self.supervectors(self.pulls([self.band.views(recordings)]))[:, 0].astype(np.float16)
 
     def enrol(self, recordings: Sequence[Floats]) -> Embedding:
         """One client, for `score`: their speech as it is, and as it might sound by telephone."""
@@ -173,34 +188,33 @@ def train_supervector_system(
     segments, speakers = [], []
     for speaker, speech in enumerate(background):
         for piece in speech:
-            for copy in _copies(piece, band, generator):
+            for copy in band.copies(piece, generator):
                 segments.append(band.views([copy]))
                 speakers.append(speaker)
+    heard = [band.views(speech) for speech in background]
+    system = system_from_segments(band, segments, np.array(speakers), usual=heard, seed=seed)
+    return replace(system, cohort=np.concatenate([system.vectors([views]) for views in heard], axis=1))
+
+
+def system_from_segments(
+    band: Band, segments: Sequence[Floats], speakers: Integers, *, usual: Sequence[Floats], seed: int
+) -> SupervectorSystem:
+    """A system without a cohort, from `Band.views`: of the training segments, and of some `usual` speech."""
     spaces = tuple(
         train_space(
             [segment[view] for segment in segments],
-            np.array(speakers),
+            speakers,
             coarse_features=_SLOPES + band.coarse_cepstra,
             seed=seed,
+            settings=band.space,
         )
         for view in range(2)
     )
-    heard = [band.views(speech) for speech in background]
-    fits = np.array([_fit(spaces, views) for views in heard])
-    system = SupervectorSystem(band, spaces, fits.mean(axis=0), fits.std(axis=0))
-    return replace(system, cohort=np.concatenate([system.vectors([views]) for views in heard], axis=1))
+    fits = np.array([_fit(spaces, views) for views in usual])
+    return SupervectorSystem(band, spaces, fits.mean(axis=0), fits.std(axis=0))
 
 
 def _fit(spaces: Sequence[SupervectorSpace], views: Floats) -> Floats:
     """(2,) the mean log likelihood of a frame."""
     pairs = zip(spaces, views, strict=True)
     return np.array([space.ubm.log_likelihoods(space.coarse(frames)).mean() for space, frames in pairs])
-
-
-def _copies(samples: Floats, band: Band, generator: np.random.Generator) -> Iterator[Floats]:
-    yield samples
-    for chain in band.degradations:
-        copy = samples
-        for degrade in chain:
-            copy = degrade(copy, generator)
-        yield copy

@@ -13,12 +13,38 @@ from fusion_core.models.gmm import Gmm, map_shifts, train_gmm
 from fusion_core.models.svm import unit_length
 
 CENTRES = 64
-RELEVANCE_FACTOR = 12.0
-NUISANCE_DIRECTIONS = 160
-# Within-speaker variance that every direction is assumed to have, in units of the average one.
-_VARIANCE_FLOOR = 1.5
 _WHITENING_FLOOR = 0.1
 _TRAINING_FRAMES = 600 * CENTRES
+
+
+@dataclass(frozen=True)
+class SpaceSettings:
+    """`variance_floor` is what every direction is assumed to vary within a speaker, over the average one."""
+
+    relevance_factor: float = 12.0
+    nuisance_directions: int = 160
+    variance_floor: float = 1.5
+
+
+STANDARD_SPACE = SpaceSettings()
+
+
+@dataclass(frozen=True, eq=False)
+class Pulls:
+    """Of N stretches: each centre's share of the frames (N, C), and their summed offsets from it (N, C, D).
+
+    The offsets are whitened, centre by centre.
+    """
+
+    counts: Floats
+    residuals: Floats
+
+    def __getitem__(self, rows: slice | Integers) -> "Pulls":
+        return Pulls(self.counts[rows], self.residuals[rows])
+
+    def pooled(self) -> "Pulls":
+        """Those of all the stretches as one."""
+        return Pulls(self.counts.sum(axis=0, keepdims=True), self.residuals.sum(axis=0, keepdims=True))
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,19 +61,27 @@ class SupervectorSpace:
     whitening: Floats
     origin: Floats
     nuisance: Floats
+    relevance_factor: float
 
     def coarse(self, frames: Floats) -> Floats:
         """The features that `ubm` models."""
         return frames[:, : self.ubm.means.shape[1]]
 
-    def supervectors(self, stretches: Sequence[Floats]) -> Floats:
-        """(N, C·D) for N stretches of frames: the MAP-adapted means' offsets, whitened centre by centre."""
-        ends = np.cumsum([len(frames) for frames in stretches])
-        posteriors = np.split(self.ubm.posteriors(self.coarse(np.concatenate(stretches))), ends[:-1])
-        counts = np.stack([shares.sum(axis=0) for shares in posteriors])
-        sums = np.stack([shares.T @ frames for shares, frames in zip(posteriors, stretches, strict=True)])
-        offsets = map_shifts(counts, sums - counts[..., None] * self.means, relevance_factor=RELEVANCE_FACTOR)
-        return (offsets.swapaxes(0, 1) @ self.whitening).swapaxes(0, 1).reshape(len(ends), -1) - self.origin
+    def pulls(self, stretches: Sequence[Floats]) -> Pulls:
+        """The sufficient statistics of N stretches of frames."""
+        counts = np.empty((len(stretches), len(self.means)), np.float32)
+        sums = np.empty((len(stretches), *self.means.shape), np.float32)
+        for place, frames in enumerate(stretches):
+            shares = self.ubm.posteriors(self.coarse(frames))
+            counts[place], sums[place] = shares.sum(axis=0), shares.T @ frames
+        sums -= counts[..., None] * self.means
+        return Pulls(counts, np.matmul(sums.swapaxes(0, 1), self.whitening).swapaxes(0, 1))
+
+    def supervectors(self, pulls: Pulls) -> Floats:
+        """(N, C·D) the MAP-adapted means' offsets, with the commoner sounds counting for more."""
+        offsets = map_shifts(pulls.counts, pulls.residuals, relevance_factor=self.relevance_factor)
+        offsets *= np.sqrt(self.ubm.weights)[:, None]
+        return offsets.reshape(len(offsets), -1) - self.origin
 
     def compensated(self, supervectors: Floats) -> Floats:
         """(..., C·D) unit vectors with the nuisance directions shrunk."""
@@ -55,7 +89,12 @@ class SupervectorSpace:
 
 
 def train_space(
-    segments: Sequence[Floats], speakers: Integers, *, coarse_features: int, seed: int
+    segments: Sequence[Floats],
+    speakers: Integers,
+    *,
+    coarse_features: int,
+    seed: int,
+    settings: SpaceSettings = STANDARD_SPACE,
 ) -> SupervectorSpace:
     """Learn from short (T, D) segments, several a speaker, in as many conditions as can be had."""
     step = max(1, sum(map(len, segments)) // (3 * _TRAINING_FRAMES))
@@ -66,16 +105,18 @@ def train_space(
     whitening = np.stack(
         [_whitening(frames - mean, shares) for mean, shares in zip(means, posteriors, strict=True)]
     )
-    whitening *= np.sqrt(ubm.weights)[:, None, None]
-    space = SupervectorSpace(ubm, means, whitening, np.zeros(means.size, np.float32), np.empty(0))
+    origin = np.zeros(means.size, np.float32)
+    space = SupervectorSpace(ubm, means, whitening, origin, np.empty(0), settings.relevance_factor)
 
-    supervectors = np.concatenate([space.supervectors([segment]) for segment in segments])
+    supervectors = space.supervectors(space.pulls(segments))
     origin = supervectors.mean(axis=0)
-    nuisance = nuisance_directions(unit_length(supervectors - origin), speakers, seed=seed)
+    nuisance = nuisance_directions(unit_length(supervectors - origin), speakers, seed=seed, settings=settings)
     return replace(space, origin=origin, nuisance=nuisance)
 
 
-def nuisance_directions(vectors: Floats, speakers: Integers, *, seed: int) -> Floats:
+def nuisance_directions(
+    vectors: Floats, speakers: Integers, *, seed: int, settings: SpaceSettings = STANDARD_SPACE
+) -> Floats:
     """Rows B such that x − BᵀBx evens out the variance within speakers.
 
     Nuisance attribute projection removes such directions outright. They carry some of the voice too, so
@@ -86,8 +127,8 @@ def nuisance_directions(vectors: Floats, speakers: Integers, *, seed: int) -> Fl
     deviations = vectors.copy()
     for speaker in np.unique(speakers):
         deviations[speakers == speaker] -= vectors[speakers == speaker].mean(axis=0)
-    _, sizes, directions = randomized_svd(deviations, NUISANCE_DIRECTIONS, random_state=seed)
-    floor = _VARIANCE_FLOOR * np.square(deviations).sum() / deviations.shape[1]
+    _, sizes, directions = randomized_svd(deviations, settings.nuisance_directions, random_state=seed)
+    floor = settings.variance_floor * np.square(deviations).sum() / deviations.shape[1]
     kept = np.sqrt(floor / (floor + sizes**2))
     return np.sqrt(1 - kept)[:, None] * directions
 

@@ -1,92 +1,81 @@
-"""Which band to listen in. The wide one tells voices apart better, but only if every recording has it."""
+"""The two bands that the verdict listens in. The wide one tells voices apart better, if it is there."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
 from fusion_core.arrays import Floats
+from fusion_core.audio.degradation import in_random_room, through_random_phone
 from fusion_core.audio.features import is_speech, mel_energies
-from fusion_core.audio.handsets import through_gsm
 from fusion_core.audio.samples import RATE
-from fusion_core.models.svm import unit_length
-from fusion_core.systems.supervector_system import TELEPHONE_BAND, WIDE_BAND, SupervectorSystem
-from fusion_core.verdict.likeness import Evidence, Profile, Sample, hear_profile, hear_sample, weigh
+from fusion_core.systems.gmm_ubm import centred_features
+from fusion_core.systems.prosody import voiced_frames
+from fusion_core.systems.supervector_system import TELEPHONE_BAND, Band, band_features
+from fusion_core.systems.supervectors import SpaceSettings
 
 WIDE, TELEPHONE = "wide", "telephone"
-BANDS = {WIDE: WIDE_BAND, TELEPHONE: TELEPHONE_BAND}
+# A single sentence is served better by lighter smoothing and gentler compensation than a long call is.
+_SHORT_SPEECH = SpaceSettings(relevance_factor=4, nuisance_directions=120, variance_floor=4)
+BANDS = {
+    WIDE: Band(band_features(33, 56, 7000), 18, ((in_random_room,),) * 2, _SHORT_SPEECH),
+    TELEPHONE: replace(
+        TELEPHONE_BAND,
+        degradations=((through_random_phone,), (in_random_room, through_random_phone)),
+        space=_SHORT_SPEECH,
+    ),
+}
 
-# The top six mel bands span 5.2 to 7 kHz. Speech sampled at 11 kHz leaks at most -34 dB into the last.
-_TOP_BANDS = 6
+# Of the wide band's mel bands, the top six span 5.2 to 7 kHz, and the first 40 end near 3.5 kHz.
+_TELLING_BANDS = {WIDE: slice(-6, None), TELEPHONE: slice(40)}
+# Speech sampled at 11 kHz leaks at most -34 dB into the last mel band.
 _FAINTEST_DB = 32.0
 _STEEPEST_FALL_DB = 15.0
 _LEAST_SWING_DB = 6.0
 _LOOK_SECONDS = 30
-# A rough format (8 bits, ADPCM) or hiss spoils the high frequencies first. It shows as a likeness this
-# much lower in the wide band than in the telephone band, where it is still plausibly a client's.
-_SPOILED_BY = 0.12
-_PLAUSIBLE = 0.4
-
-
-def has_wide_band(samples: Floats) -> bool:
-    """Whether there is sound up to 7 kHz, and it comes and goes as speech does and hiss does not."""
-    middle = max(0, len(samples) - _LOOK_SECONDS * RATE) // 2
-    energies = mel_energies(samples[middle:][: _LOOK_SECONDS * RATE], WIDE_BAND.features)
-    top = energies[:, -_TOP_BANDS:]
-    levels = 10 * np.log10(np.column_stack([energies.mean(axis=1), top.mean(axis=1), top[:, -1]]))
-    (_, quiet_top, _), (loud, loud_top, loud_last) = np.percentile(levels, [5, 98], axis=0)
-    is_cut_off = loud_last < max(loud - _FAINTEST_DB, loud_top - _STEEPEST_FALL_DB)
-    return bool(not is_cut_off and loud_top - quiet_top > _LEAST_SWING_DB and is_speech(energies).any())
 
 
 @dataclass(frozen=True, eq=False)
-class BandViews:
-    """One recording, with its `Band.views` in each band that it has."""
+class Sound:
+    """One recording, and what each system takes from it. Each part is worked out when it is first needed."""
 
     samples: Floats
-    views: Mapping[str, Floats]
+    _views: dict[str, Floats] = field(default_factory=dict, init=False)
+
+    def views(self, band: str) -> Floats:
+        """Its `Band.views`."""
+        if band not in self._views:
+            self._views[band] = BANDS[band].views([self.samples])
+        return self._views[band]
+
+    @cached_property
+    def paper_features(self) -> Floats:
+        return centred_features(self.samples)
+
+    @cached_property
+    def voiced(self) -> Floats:
+        return voiced_frames(self.samples)
+
+    @cached_property
+    def clarity_db(self) -> dict[str, float]:
+        """How far the loud frames stand above the quiet ones in each band. Noise and echo lower it."""
+        levels = {band: _quiet_and_loud(self._energies[:, some]) for band, some in _TELLING_BANDS.items()}
+        return {band: loud - quiet for band, (quiet, loud) in levels.items()}
+
+    @cached_property
+    def is_wide(self) -> bool:
+        """Whether there is sound up to 7 kHz, and it comes and goes as speech does and hiss does not."""
+        parts = (slice(None), _TELLING_BANDS[WIDE], slice(-1, None))
+        whole, top, last = (_quiet_and_loud(self._energies[:, some])[1] for some in parts)
+        is_cut_off = last < max(whole - _FAINTEST_DB, top - _STEEPEST_FALL_DB)
+        swings = self.clarity_db[WIDE] > _LEAST_SWING_DB
+        return bool(not is_cut_off and swings and is_speech(self._energies).any())
+
+    @cached_property
+    def _energies(self) -> Floats:
+        middle = max(0, len(self.samples) - _LOOK_SECONDS * RATE) // 2
+        return mel_energies(self.samples[middle:][: _LOOK_SECONDS * RATE], BANDS[WIDE].features)
 
 
-def band_views(samples: Floats) -> BandViews:
-    bands = BANDS if has_wide_band(samples) else [TELEPHONE]
-    return BandViews(samples, {band: BANDS[band].views([samples]) for band in bands})
-
-
-def hear(systems: Mapping[str, SupervectorSystem], recordings: Sequence[BandViews]) -> dict[str, Sample]:
-    """One speaker's recordings in each band that they all have."""
-    return {band: hear_sample(systems[band], views) for band, views in _pooled(recordings)}
-
-
-def profiles(
-    systems: Mapping[str, SupervectorSystem], settling: Mapping[str, Floats], recordings: Sequence[BandViews]
-) -> dict[str, Profile]:
-    """An enrolment in each band that it has. `settling` is each band's `usual_settling`."""
-    heard = {band: hear_profile(systems[band], views, settling[band]) for band, views in _pooled(recordings)}
-    return heard | {TELEPHONE: _also_coded(heard[TELEPHONE], systems[TELEPHONE], recordings)}
-
-
-def compare(
-    enrolled: Mapping[str, Profile], test: Mapping[str, Sample], others: Sequence[Mapping[str, Sample]] = ()
-) -> tuple[str, Evidence]:
-    """The band to decide in, and the evidence there."""
-    band = TELEPHONE
-    if all(WIDE in heard for heard in (enrolled, test, *others)):
-        wide, narrow = (weigh(enrolled[name], test[name]).likeness for name in (WIDE, TELEPHONE))
-        band = TELEPHONE if narrow >= max(wide + _SPOILED_BY, _PLAUSIBLE) else WIDE
-    return band, weigh(enrolled[band], test[band], [other[band] for other in others])
-
-
-def _pooled(recordings: Sequence[BandViews]) -> Iterator[tuple[str, Floats]]:
-    for band in BANDS:
-        if all(band in recording.views for recording in recordings):
-            yield band, np.concatenate([recording.views[band] for recording in recordings], axis=1)
-
-
-def _also_coded(profile: Profile, system: SupervectorSystem, recordings: Sequence[BandViews]) -> Profile:
-    """Narrow tests have often been through a codec, so the enrolment is heard through one as well."""
-    share = max(_LOOK_SECONDS * RATE // len(recordings), 5 * RATE)
-    coded = system.band.views([through_gsm(recording.samples[:share]) for recording in recordings])
-    if not coded.size:
-        return profile
-    vectors = unit_length(profile.sample.vectors + system.vectors([coded])[:, 0])
-    return replace(profile, sample=replace(profile.sample, vectors=vectors))
+def _quiet_and_loud(energies: Floats) -> list[float]:
+    return np.percentile(10 * np.log10(energies.mean(axis=1)), [5, 98]).tolist()

@@ -2,8 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,86 +10,74 @@ import numpy as np
 from fusion_core.arrays import Floats
 from fusion_core.errors import InputError
 from fusion_core.models.gmm import Gmm
+from fusion_core.models.plda import Plda
 from fusion_core.shipped import DATA_FOLDER
 from fusion_core.systems.gmm_ubm import PortableGmmUbm
+from fusion_core.systems.ivectors import IvectorExtractor, IvectorSystem
+from fusion_core.systems.prosody import PitchSystem
 from fusion_core.systems.supervector_system import SupervectorSystem
 from fusion_core.systems.supervectors import SupervectorSpace
 from fusion_core.verdict.bands import BANDS
-from fusion_core.verdict.calibration import Calibration
-from fusion_core.verdict.likeness import Evidence
+from fusion_core.verdict.systems import BandSystems, VerdictSystems
 from fusion_core.verdict.two_voices import VoiceGate, VoiceGates
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MODELS_FOLDER = DATA_FOLDER / "models"
 PRIOR_SCORES = tuple(step / 20 for step in range(-40, 41))
 _SPACE_ARRAYS = ("means", "whitening", "origin", "nuisance")
-_HALF_PRECISION = ("whitening", "nuisance")
+# Arrays of more numbers than this are kept in half precision.
+_LARGE = 10_000
 
 
-@dataclass(frozen=True, eq=False)
-class VerdictModels:
-    """Our system and its usual settling seconds in each band, and P1's system."""
-
-    systems: Mapping[str, SupervectorSystem]
-    settling: Mapping[str, Floats]
-    gmm_ubm: PortableGmmUbm
-
-
-@dataclass(frozen=True, eq=False)
-class Reference:
-    """`calibrations` is by `calibration_name`.
-
-    `typical[band][method]` is (2, 3, priors): three percentiles of P1's fused score for clients and then
-    for impostors, at each of `PRIOR_SCORES`.
-    """
-
-    calibrations: Mapping[str, Calibration]
-    typical: Mapping[str, Mapping[str, Floats]]
+def save_systems(systems: VerdictSystems, folder: Path) -> None:
+    paper = systems.gmm_ubm
+    arrays = paper.ubm.to_arrays("paper.ubm.") | {"paper.weights": paper.weights, "paper.means": paper.means}
+    arrays |= {"pitch.scales": systems.pitch.scales} | _prefixed("pitch", vars(systems.pitch.plda))
+    for band, own in systems.bands.items():
+        system = own.supervectors
+        usual = {"settling": systems.settling[band], "usual_fit": system.usual_fit, "fit_std": system.fit_std}
+        arrays |= _prefixed(band, usual)
+        for view, (space, ivectors) in enumerate(zip(system.spaces, own.ivectors, strict=True)):
+            parts = space.ubm.to_arrays("ubm.") | {name: getattr(space, name) for name in _SPACE_ARRAYS}
+            parts |= {"loadings": ivectors.extractor.loadings, "ivector_origin": ivectors.origin}
+            arrays |= _prefixed(f"{band}.{view}", parts | vars(ivectors.plda))
+    kept: dict[str, Any] = {
+        name: array.astype(np.float16 if array.size > _LARGE else np.float32)
+        for name, array in arrays.items()
+    }
+    np.savez(folder / "voices.npz", format_version=FORMAT_VERSION, **kept)
 
 
-def calibration_name(band: str, evidence: Evidence) -> str:
-    return band if evidence.crowd is None else f"{band}, with other people"
-
-
-def save_models(models: VerdictModels, folder: Path) -> None:
-    paper = models.gmm_ubm
-    arrays: dict[str, Any] = paper.ubm.to_arrays("paper.ubm.")
-    arrays |= {"paper.weights": paper.weights, "paper.means": paper.means.astype(np.float16)}
-    for band, system in models.systems.items():
-        arrays[f"{band}.usual_settling_seconds"] = models.settling[band]
-        arrays |= {f"{band}.usual_fit": system.usual_fit, f"{band}.fit_std": system.fit_std}
-        for view, space in enumerate(system.spaces):
-            arrays |= space.ubm.to_arrays(f"{band}.{view}.ubm.")
-            for name in _SPACE_ARRAYS:
-                precision = np.float16 if name in _HALF_PRECISION else np.float32
-                arrays[f"{band}.{view}.{name}"] = getattr(space, name).astype(precision)
-    np.savez(folder / "voices.npz", format_version=FORMAT_VERSION, **arrays)
-
-
-def load_models(folder: Path) -> VerdictModels:
+def load_systems(folder: Path) -> VerdictSystems:
     with np.load(folder / "voices.npz") as file:
         _check_version(file["format_version"], "voices.npz")
         arrays = {name: file[name].astype(np.float32) for name in file}
 
-    def space(prefix: str) -> SupervectorSpace:
-        return SupervectorSpace(
-            Gmm.from_arrays(arrays, f"{prefix}.ubm."), *(arrays[f"{prefix}.{name}"] for name in _SPACE_ARRAYS)
-        )
+    def named(prefix: str, *names: str) -> list[Floats]:
+        return [arrays[f"{prefix}.{name}"] for name in names]
 
-    systems = {
-        name: SupervectorSystem(
-            band,
-            (space(f"{name}.0"), space(f"{name}.1")),
-            arrays[f"{name}.usual_fit"],
-            arrays[f"{name}.fit_std"],
-        )
-        for name, band in BANDS.items()
-    }
-    ubm = Gmm.from_arrays(arrays, "paper.ubm.")
-    return VerdictModels(
-        systems,
-        {band: arrays[f"{band}.usual_settling_seconds"] for band in BANDS},
-        PortableGmmUbm(ubm, arrays["paper.weights"].astype(float), arrays["paper.means"]),
+    def plda(prefix: str) -> Plda:
+        return Plda(*named(prefix, *Plda.__dataclass_fields__))
+
+    def band_systems(name: str) -> BandSystems:
+        band, spaces, ivectors = BANDS[name], [], []
+        for view in (f"{name}.0", f"{name}.1"):
+            ubm = Gmm.from_arrays(arrays, f"{view}.ubm.")
+            means, whitening, origin, nuisance = named(view, *_SPACE_ARRAYS)
+            spaces.append(
+                SupervectorSpace(ubm, means, whitening, origin, nuisance, band.space.relevance_factor)
+            )
+            loadings, origin = named(view, "loadings", "ivector_origin")
+            ivectors.append(IvectorSystem(IvectorExtractor(loadings), origin, plda(view)))
+        supervectors = SupervectorSystem(band, tuple(spaces), *named(name, "usual_fit", "fit_std"))
+        return BandSystems(supervectors, tuple(ivectors))
+
+    weights, means = named("paper", "weights", "means")
+    return VerdictSystems(
+        {band: band_systems(band) for band in BANDS},
+        {band: arrays[f"{band}.settling"] for band in BANDS},
+        PortableGmmUbm(Gmm.from_arrays(arrays, "paper.ubm."), weights.astype(float), means),
+        PitchSystem(arrays["pitch.scales"], plda("pitch")),
     )
 
 
@@ -108,15 +94,12 @@ def load_json(path: Path) -> dict[str, Any]:
     return content
 
 
-def load_reference(folder: Path) -> Reference:
-    content = load_json(folder / "calibration.json")
-    return Reference(
-        {name: Calibration(**fields) for name, fields in content["calibrations"].items()},
-        {
-            band: {method: np.array(table) for method, table in methods.items()}
-            for band, methods in content["typical"].items()
-        },
-    )
+def load_typical(folder: Path) -> dict[str, dict[str, Floats]]:
+    """By band and method, (2, 3, priors): percentiles of P1's score for clients and for impostors."""
+    return {
+        band: {method: np.array(table) for method, table in methods.items()}
+        for band, methods in load_json(folder / "typical.json").items()
+    }
 
 
 def load_gates(folder: Path) -> VoiceGates:
@@ -125,9 +108,8 @@ def load_gates(folder: Path) -> VoiceGates:
     )
 
 
-@cache
-def shipped() -> tuple[VerdictModels, Reference, VoiceGates]:
-    return load_models(MODELS_FOLDER), load_reference(MODELS_FOLDER), load_gates(MODELS_FOLDER)
+def _prefixed(prefix: str, arrays: Mapping[str, Floats]) -> dict[str, Floats]:
+    return {f"{prefix}.{name}": array for name, array in arrays.items()}
 
 
 def _check_version(version: object, name: str) -> None:

@@ -5,16 +5,16 @@ the rest. A logistic model gives each split its odds of being two people, from h
 and across the sides, and the odds are averaged over all the splits.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from fusion_core.arrays import Booleans, Floats, Integers
 from fusion_core.models.svm import unit_length
-from fusion_core.systems.supervector_system import SupervectorSystem
-from fusion_core.verdict.bands import BandViews
-from fusion_core.verdict.likeness import Profile
+from fusion_core.verdict.bands import Sound
+from fusion_core.verdict.hearing import Sample
+from fusion_core.verdict.systems import VerdictSystems
 
 # Where a split's features hold the suspect's cosines with the client. The rest's come last.
 SUSPECT_CLOSENESS = slice(-4, -2)
@@ -73,7 +73,7 @@ class VoiceGates:
     alone: VoiceGate
     matched: VoiceGate
 
-    def second_voice(self, blocks: Blocks, matched: Profile | None = None) -> dict[int, float]:
+    def second_voice(self, blocks: Blocks, matched: Sample | None = None) -> dict[int, float]:
         """The second voice's share of each recording that holds it, by index. Empty if there is one voice."""
         gate, splits = self.matched if matched else self.alone, split(blocks, matched)
         if not gate.hears_two(splits.features):
@@ -89,18 +89,16 @@ class VoiceGates:
         return {int(source): float(is_suspect[blocks.sources == source].mean()) for source in sources}
 
 
-def cut_blocks(
-    systems: Mapping[str, SupervectorSystem], recordings: Sequence[BandViews], band: str
-) -> Blocks:
+def cut_blocks(systems: VerdictSystems, recordings: Sequence[Sound], band: str) -> Blocks:
     share = max(_LEAST_SHARE, _MOST_BLOCKS // len(recordings))
     blocks, sources = [], []
     for source, recording in enumerate(recordings):
-        views = recording.views[band]
+        views = recording.views(band)
         cut = np.array_split(views, max(1, round(views.shape[1] / _BLOCK_FRAMES)), axis=1)
         for place in np.linspace(0, len(cut) - 1, min(share, len(cut))).round().astype(int):
             blocks.append(cut[place])
             sources.append(source)
-    return Blocks(systems[band].vectors(blocks), np.array(sources))
+    return Blocks(systems.bands[band].supervectors.vectors(blocks), np.array(sources))
 
 
 def alike_together(blocks: Blocks) -> Blocks:
@@ -115,7 +113,7 @@ def alike_together(blocks: Blocks) -> Blocks:
     return Blocks(blocks.vectors[:, order], blocks.sources[order])
 
 
-def split(blocks: Blocks, client: Profile | None = None) -> Splits:
+def split(blocks: Blocks, client: Sample | None = None) -> Splits:
     """Every split with a second or more on each side.
 
     Its features are mean cosines in each view: across the sides, within them and, given the `client`, between
@@ -143,8 +141,8 @@ def split(blocks: Blocks, client: Profile | None = None) -> Splits:
         return Splits(starts, ends, run > rest, features)
 
     # The cosine with a short enrolment is lower by its noise, which is allowed for as in the likeness.
-    noise = np.sqrt(1 + client.settling_seconds / client.sample.seconds)[:, None]
-    closeness = np.pad(np.vecdot(blocks.vectors, client.sample.vectors[:, None]) * noise, ((0, 0), (1, 0)))
+    noise = np.sqrt(1 + client.settling_seconds / client.seconds)[:, None]
+    closeness = np.pad(np.vecdot(blocks.vectors, client.vectors[:, None]) * noise, ((0, 0), (1, 0)))
     totals = closeness.cumsum(axis=1)
     of_run = totals[:, ends] - totals[:, starts]
     sides = (of_run / run * weight).T, ((totals[:, -1:] - of_run) / rest * weight).T

@@ -1,26 +1,29 @@
 """A few trials from samples to the decision, a frame and a centre at a time, beside `enrol` and `verify`.
 
-Only the trained arrays, the mel filters and the simulated channels are shared with the code under test.
+Only the trained arrays, the mel filters, the pitch system and the simulated channels are shared with the
+code under test.
 """
 
 from functools import cache
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
 from python_speech_features import get_filterbanks
 from scipy.fft import dct
 from scipy.special import logsumexp, softmax
-from scipy.stats import norm
+from scipy.stats import multivariate_normal, norm
 
-from fusion_core import enrol, verify
+from fusion_core import Fusion, enrol, verify
 from fusion_core.audio.decoding import read_recording
-from fusion_core.audio.handsets import phone_line, through_gsm
+from fusion_core.audio.handsets import phone_line
 from fusion_core.examples import DIFFERENT_VOICE, ENROLMENT, SAME_VOICE
+from fusion_core.systems.prosody import voiced_frames
 from fusion_core.verdict.store import MODELS_FOLDER, load_json
 
 ARRAYS = {name: array.astype(float) for name, array in np.load(MODELS_FOLDER / "voices.npz").items()}
-LINES = load_json(MODELS_FOLDER / "calibration.json")["calibrations"]
+CALIBRATION = load_json(MODELS_FOLDER / "calibration.json")
 # The number of cepstra and of filters, and the highest frequency.
 BANDS = {"wide": (33, 56, 7000), "telephone": (25, 40, 3800)}
 
@@ -78,54 +81,102 @@ def unit(vector):
 
 def vector(frames, prefix):
     means, whitening, nuisance = (ARRAYS[f"{prefix}.{name}"] for name in ("means", "whitening", "nuisance"))
-    offsets = adapted_means(frames, softmax(log_densities(frames, prefix), axis=1), means, 12) - means
-    whole = np.concatenate([offset @ matrix for offset, matrix in zip(offsets, whitening, strict=True)])
+    offsets = adapted_means(frames, softmax(log_densities(frames, prefix), axis=1), means, 4) - means
+    centres = zip(offsets, whitening, ARRAYS[f"{prefix}.ubm.weights"], strict=True)
+    whole = np.concatenate([offset @ matrix * np.sqrt(weight) for offset, matrix, weight in centres])
     whole -= ARRAYS[f"{prefix}.origin"]
     return unit(whole - sum((whole @ row) * row for row in nuisance))
 
 
-def strangeness(views, band):
-    fits = [logsumexp(log_densities(views[view], f"{band}.{view}"), axis=1).mean() for view in (0, 1)]
-    return max(abs(fits - ARRAYS[f"{band}.usual_fit"]) / ARRAYS[f"{band}.fit_std"])
+def ivector(frames, prefix):
+    means, whitening, loadings = (ARRAYS[f"{prefix}.{name}"] for name in ("means", "whitening", "loadings"))
+    precision, projection = np.eye(loadings.shape[2]), 0
+    for centre, share in enumerate(softmax(log_densities(frames, prefix), axis=1).T):
+        precision += share.sum() * loadings[centre].T @ loadings[centre]
+        projection += share @ (frames - means[centre]) @ whitening[centre] @ loadings[centre]
+    return unit(np.linalg.inv(precision) @ projection - ARRAYS[f"{prefix}.ivector_origin"])
 
 
-def likeness(enrolment, test, band):
-    enrolled, tested = two_views(enrolment, band), two_views(test, band)
-    seconds, test_seconds = enrolled.shape[1] / 100, tested.shape[1] / 100
-    count = min(max(round(seconds / 2.5), 2), 8)
-    by_view = []
-    for view in (0, 1):
-        prefix = f"{band}.{view}"
-        parts = [vector(part, prefix) for part in np.array_split(enrolled[view], count)]
-        usual = 1 / (1 + ARRAYS[f"{band}.usual_settling_seconds"][view] / (seconds / count))
-        agreement = max(
-            np.mean([usual, *(first @ second for first, second in combinations(parts, 2))]), usual
-        )
-        settling = seconds / count * (1 / agreement - 1)
-        client = vector(enrolled[view], prefix)
-        if band == "telephone":
-            client = unit(client + vector(two_views(map(through_gsm, enrolment), band)[view], prefix))
-        expected = np.sqrt(seconds / (seconds + settling) * test_seconds / (test_seconds + settling))
-        by_view.append(client @ vector(tested[view], prefix) / expected)
-    return (
-        np.mean(by_view),
-        seconds,
-        test_seconds,
-        max(strangeness(each, band) for each in (enrolled, tested)),
+def plda(first, second, seconds, prefix):
+    """The two vectors' joint density if they share a speaker, over that if they do not."""
+    pair = (np.array([first, second]) - ARRAYS[f"{prefix}.centre"]) @ ARRAYS[f"{prefix}.axes"]
+    noise = np.diag([(2.8 / min(each, 20)) ** 0.4 for each in seconds])
+    return sum(
+        multivariate_normal.logpdf(values, cov=noise + variance)
+        - multivariate_normal.logpdf(values, cov=noise + variance * np.eye(2))
+        for values, variance in zip(pair.T, ARRAYS[f"{prefix}.speaker_variances"], strict=True)
     )
 
 
-def score(enrolment, test, band, others):
-    alike, seconds, test_seconds, strange = likeness(enrolment, test, band)
-    lines = LINES[f"{band}, with other people" if others else band]
-    if others:
-        crowd = np.clip(np.mean([0.15, *(likeness(enrolment, [other], band)[0] for other in others)]), 0, 0.5)
-        alike = (alike - crowd) / (1 - crowd)
-    short = [max(np.sqrt(14 / seconds) - 1, 0), max(np.sqrt(4.5 / test_seconds) - 1, 0)]
-    margin = 0.025 * max(strange - 2, 0) ** 2
-    low = lines["no_match"] - np.dot(short, lines["no_match_slopes"]) - margin
-    high = lines["match"] + np.dot(short, lines["match_slopes"]) + margin
-    return -1 + 2 * (alike - low) / (high - low), strange
+def pitch_measures(recordings):
+    octaves, periodicity = np.concatenate([voiced_frames(samples) for samples in recordings]).T
+    step = np.log(np.median(abs(octaves[1:] - octaves[:-1])) + 0.001)
+    return (
+        np.array([*np.percentile(octaves, [15, 50, 85]), step, periodicity.mean()]) / ARRAYS["pitch.scales"]
+    )
+
+
+def clarity(recordings, band):
+    swings = []
+    for samples in recordings:
+        energies = mel_energies(samples, length=512, hop=160, filters=56, low=100, high=7000)
+        level = 10 * np.log10((energies[:, 50:] if band == "wide" else energies[:, :40]).mean(axis=1))
+        swings.append(np.percentile(level, 98) - np.percentile(level, 5))
+    return np.average(swings, weights=[len(samples) for samples in recordings])
+
+
+class Side:
+    def __init__(self, recordings, band):
+        views, prefixes = two_views(recordings, band), [f"{band}.0", f"{band}.1"]
+        self.seconds = views.shape[1] / 100
+        self.vectors = list(map(vector, views, prefixes))
+        self.ivectors = list(map(ivector, views, prefixes))
+        fits = [logsumexp(each, axis=1).mean() for each in map(log_densities, views, prefixes)]
+        self.misfit = (fits - ARRAYS[f"{band}.usual_fit"]) / ARRAYS[f"{band}.fit_std"]
+        count = min(max(round(self.seconds / 2.5), 2), 8)
+        self.steadiness, self.settling = 0, []
+        for view, prefix in enumerate(prefixes):
+            parts = [vector(part, prefix) for part in np.array_split(views[view], count)]
+            cosines = [first @ second for first, second in combinations(parts, 2)]
+            usual = 1 / (1 + ARRAYS[f"{band}.settling"][view] / (self.seconds / count))
+            self.steadiness += max(np.mean(cosines) - usual, 0)
+            self.settling.append(self.seconds / count * (1 / max(np.mean([usual, *cosines]), usual) - 1))
+
+
+def expected_cosine(first, second, settling):
+    return np.sqrt(first.seconds / (first.seconds + settling) * second.seconds / (second.seconds + settling))
+
+
+def terms(enrolment, test, others, band):
+    """All but P1's score, which the last test follows."""
+    client, caller, *crowd = (Side(each, band) for each in (enrolment, test, *([one] for one in others)))
+    seconds, found = (client.seconds, caller.seconds), {}
+    for view, ending in enumerate(["_centred", ""]):
+        spread = np.sqrt(expected_cosine(client, caller, ARRAYS[f"{band}.settling"][view]))
+        ivectors = client.ivectors[view], caller.ivectors[view]
+        found["ivector" + ending] = plda(*ivectors, seconds, f"{band}.{view}") / spread
+        found["supervector" + ending] = client.vectors[view] @ caller.vectors[view] / spread
+
+    def likeness(first, second):
+        views = zip(first.vectors, second.vectors, client.settling, strict=True)
+        return np.mean([one @ two / expected_cosine(first, second, settling) for one, two, settling in views])
+
+    clarities, misfit = (
+        [clarity(each, band) for each in (enrolment, test)],
+        (client.misfit + caller.misfit) / 2,
+    )
+    return found | {
+        "pitch": np.arcsinh(plda(pitch_measures(enrolment), pitch_measures(test), seconds, "pitch")),
+        "enrolment_length": np.log(client.seconds),
+        "test_length": np.log(caller.seconds),
+        "clarity_gap": np.ptp(clarities),
+        "colouring": misfit[0] - misfit[1],
+        "enrolment_steadiness": client.steadiness,
+        "test_steadiness": caller.steadiness,
+        "others": len(crowd) / (len(crowd) + 1),
+        "others_likeness": sum(likeness(client, other) for other in crowd) / (len(crowd) + 1),
+        "rival_lead": max([0, *(likeness(caller, other) - likeness(client, caller) for other in crowd)]),
+    }
 
 
 @cache
@@ -137,27 +188,25 @@ def speech(clips):
     ("enrolment", "test", "handset", "others", "decision"),
     [
         (ENROLMENT, SAME_VOICE, None, (), "match"),
-        (ENROLMENT[:2], DIFFERENT_VOICE[:1], None, (), "no match"),
         (ENROLMENT[:3], SAME_VOICE, "el1", (), "match"),
-        (ENROLMENT[:2], SAME_VOICE[1:], None, DIFFERENT_VOICE[:1], "match"),
+        (ENROLMENT[:2], DIFFERENT_VOICE[:1], None, DIFFERENT_VOICE[1:], "no match"),
     ],
 )
 def test_the_decision(enrolment, test, handset, others, decision):
     paths = [[clip.path for clip in clips] for clips in (enrolment, test, others)]
     verdict = verify(enrol(paths[0]), paths[1], others=paths[2], handset=handset)
     heard = [phone_line(samples, handset) if handset else samples for samples in speech(test)]
-    expected, strange = score(speech(enrolment), heard, verdict.band, speech(others))
-    if handset:
-        assert verdict.band == "telephone"
-    elif len(test) == 1:
-        wide, narrow = (likeness(speech(enrolment), heard, band)[0] for band in BANDS)
-        assert verdict.band == ("telephone" if narrow >= max(wide + 0.12, 0.4) else "wide")
-    assert (verdict.score, verdict.evidence.strangeness) == pytest.approx((expected, strange), abs=2e-3)
-    assert (
-        verdict.decision
-        == decision
-        == ("match" if expected >= 1 else "no match" if expected <= -1 else "unsure")
-    )
+    band = "telephone" if handset else "wide"
+    expected = terms(speech(enrolment), heard, speech(others), band) | {"sorted": verdict.scores["sorted"]}
+    assert verdict.band == band and verdict.evidence.terms == pytest.approx(expected, rel=2e-3, abs=2e-3)
+
+    ranges = CALIBRATION["bands"][band]["ranges"]
+    row = pd.DataFrame([expected | {name: np.clip(expected[name], *ranges[name]) for name in ranges}])
+    fusion = Fusion.load(MODELS_FOLDER / f"fusion-{band}.json")
+    [llr] = fusion.decision_function(row[fusion.feature_names_in_])
+    line = CALIBRATION["lines"]["match" if llr > 0 else "no_match"]
+    assert (verdict.llr, verdict.score) == pytest.approx((llr, llr / abs(line)), abs=0.01)
+    assert verdict.decision == decision and abs(llr) > abs(line)
 
 
 def test_the_papers_three_scores():

@@ -1,5 +1,7 @@
 """The gate that keeps a test with two voices from matching, and questions such an enrolment."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -7,7 +9,6 @@ from fusion_core import enrol, verify
 from fusion_core.audio.decoding import read_recording
 from fusion_core.examples import DIFFERENT_VOICE, ENROLMENT, SAME_VOICE
 from fusion_core.experiments.verdict.mixtures import fit_gate
-from fusion_core.verdict.likeness import Profile, Sample
 from fusion_core.verdict.recordings import Recording, load_recording
 from fusion_core.verdict.two_voices import Blocks, VoiceGate, split
 
@@ -36,7 +37,7 @@ def voiceprint():
 )
 def test_a_second_voice_stops_a_match_and_is_named(voiceprint, test, second_voice):
     verdict = verify(voiceprint, test)
-    assert verdict.lines.score(verdict.evidence.likeness) >= 1
+    assert verdict.fused_llr >= verdict.lines.match and verdict.llr == 0
     assert (verdict.decision, verdict.score, verdict.second_voice) == ("unsure", 0, (second_voice,))
     assert f"two voices: the one in {second_voice}" in verdict.explanation
     assert verdict.to_dict()["second_voice"] == verdict.second_voice and "each person" in verdict.advice[0]
@@ -85,14 +86,16 @@ def test_readers_keep_their_matches_and_gain_none_with_a_stranger(shared):
         own.append(verify(voiceprint, pieces[6:]).decision)
         mixed += [verify(voiceprint, [*pieces[7:], speech[place - step][6]]) for step in (1, 2)]
     assert set(own) == {"match"}
-    assert sum(each.lines.score(each.evidence.likeness) >= 1 for each in mixed) >= len(mixed) / 2
+    assert sum(each.fused_llr >= each.lines.match for each in mixed) >= len(mixed) / 2
     assert "match" not in [each.decision for each in mixed]
 
 
 def test_the_features_of_each_split_agree_with_a_loop():
     rng = np.random.default_rng(0)
     vectors, sources = rng.normal(size=(2, 7, 5)), np.array([0, 0, 0, 1, 1, 2, 2])
-    client = Profile(Sample(rng.normal(size=(2, 5)), 4.0, 0.0), np.array([12.0, 5.0]))
+    client = SimpleNamespace(
+        vectors=rng.normal(size=(2, 5)), seconds=4.0, settling_seconds=np.array([12.0, 5.0])
+    )
     splits = split(Blocks(vectors, sources), client)
     runs = {(start, end) for start in range(7) for end in range(start + 2, 8) if end - start <= 5}
     assert len(splits.features) == 2 * len(runs) and set(zip(splits.starts, splits.ends, strict=True)) == runs
@@ -101,7 +104,7 @@ def test_the_features_of_each_split_agree_with_a_loop():
         return np.mean([np.vecdot(vectors[:, i], vectors[:, j]) for i, j in pairs], axis=0)
 
     def closeness(side):
-        return np.mean([np.vecdot(vectors[:, i], client.sample.vectors) for i in side], axis=0) * [2, 1.5]
+        return np.mean([np.vecdot(vectors[:, i], client.vectors) for i in side], axis=0) * [2, 1.5]
 
     for start, end, is_outside, features in zip(*vars(splits).values(), strict=True):
         suspect = [i for i in range(7) if (start <= i < end) != is_outside]

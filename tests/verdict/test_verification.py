@@ -106,29 +106,40 @@ def test_a_recording_given_twice_counts_once(voiceprint):
     assert sum("counted once" in note for note in verdict.notes) == 2
 
 
-def test_doubt_grows_when_speech_is_short_or_strange(voiceprint):
-    def width(verdict):
-        return verdict.lines.match - verdict.lines.no_match
-
-    usual = width(verify(voiceprint, SAME))
-    assert width(verify(enrol(CLIENT[0]), SAME)) > usual
-    assert width(verify(voiceprint, wav_bytes(read_recording(SAME[0])[: 2 * RATE]))) > usual
-
-    def bursts(seed):
-        loudness = np.repeat(np.random.default_rng(seed).random(100) > 0.4, RATE // 5) + 0.001
-        return wav_bytes(np.random.default_rng(seed).standard_normal(len(loudness)) * loudness)
-
-    assert verify(enrol(bursts(1)), bursts(2)).decision != "match"
+def test_less_speech_is_less_evidence_either_way(voiceprint):
+    short = enrol(CLIENT[0])
+    for paths in (SAME, DIFFERENT):
+        words = wav_bytes(read_recording(paths[0])[RATE : 5 * RATE // 2])
+        assert abs(verify(voiceprint, paths).llr) > abs(verify(short, words).llr) + 1
 
 
-def test_a_few_words_on_both_sides_never_match():
-    client, caller = (wav_bytes(read_recording(path)[RATE : 5 * RATE // 2]) for path in (CLIENT[0], SAME[0]))
-    verdict = verify(enrol(client), caller)
-    assert verdict.decision == "unsure" and verdict.score <= 0 and "too little speech" in verdict.explanation
+@pytest.mark.parametrize("harmonics", [0, 1, 14])
+def test_two_noises_or_two_tunes_never_match(harmonics):
+    def sound(seed):
+        rng = np.random.default_rng(seed)
+        loudness = np.repeat(rng.random(50) > 0.4, RATE // 5) + 0.001
+        phase = 2 * np.pi * np.repeat(rng.choice([220, 262, 330, 392, 440], 50), RATE // 5).cumsum() / RATE
+        tune, noise = sum(np.sin(k * phase) / k for k in range(1, harmonics + 1)), rng.normal(size=len(phase))
+        return wav_bytes((tune if harmonics else noise) * loudness + 1e-4 * noise)
+
+    verdict = verify(enrol(sound(1)), sound(2))
+    assert verdict.fused_llr > verdict.lines.match and verdict.is_unlike_speech
+    assert (verdict.decision, verdict.llr) == ("unsure", 0) and "like speech" in verdict.explanation
+
+
+def test_the_evidence_adds_up_to_the_odds_in_the_sentence(voiceprint):
+    for paths, likelier in ((SAME, "the client"), (DIFFERENT, "someone else")):
+        verdict = verify(voiceprint, paths)
+        assert verdict.llr == pytest.approx(sum(verdict.shares.values())) and "others" not in verdict.shares
+        assert f"times likelier to be {likelier}" in verdict.odds_words in verdict.explanation
+        assert all((verdict.shares[name] == 0) == (name in verdict.unweighted) for name in verdict.shares)
 
 
 def test_other_people_are_checked(voiceprint):
     assert verify(voiceprint, SAME, others=DIFFERENT).decision == "match"
+    alone, known = (verify(voiceprint, DIFFERENT[0], others=others) for others in ((), DIFFERENT[1]))
+    assert known.llr == pytest.approx(alone.llr + known.shares["others"]) and known.shares["others"] < 0
+    assert "more like one of the other people" in known.explanation
     assert "matches the enrolled voice" in verify(voiceprint, DIFFERENT, others=SAME[0]).notes[0]
     with pytest.raises(InputError, match=r"enrolment-1\.mp3 is part of the enrolment"):
         verify(voiceprint, SAME, others=CLIENT[0])

@@ -1,4 +1,4 @@
-"""A caller's scores, each against what clients and impostors typically get."""
+"""A verdict's evidence adding up, and P1's scores against what clients and impostors typically get."""
 
 from collections.abc import Mapping, Sequence
 
@@ -8,9 +8,11 @@ from fusion_core.arrays import Floats
 from fusion_core.fusion.utterances import UTTERANCE_METHODS, UtteranceMethod
 from fusion_core.reporting.figures.base import (
     CLIENT,
+    FAINT,
     IMPOSTOR,
     INK,
     LOOKS,
+    OURS,
     Look,
     Trace,
     axis,
@@ -20,42 +22,55 @@ from fusion_core.reporting.figures.base import (
     rule,
     words,
 )
+from fusion_core.reporting.wording.verdict import SHARE_NAMES
 from fusion_core.verdict.result import Verdict
 from fusion_core.verdict.store import PRIOR_SCORES
 from ui.figures.picture import Picture, saved_as
 from ui.text import MEASURED, signed
 
 _BAND_OFFSET = 0.13
+_BARE = {"showgrid": False, "zeroline": False}
 
 
-def likeness_picture(verdict: Verdict) -> Picture:
-    """The likeness between the two lines that decide."""
-    likeness, lines = verdict.evidence.likeness, verdict.lines
-    low, high = min(-0.2, likeness - 0.1, lines.no_match - 0.2), max(1.1, likeness + 0.1, lines.match + 0.2)
+def evidence_picture(verdict: Verdict) -> Picture:
+    """Each system's evidence, laid end to end, arriving at the verdict."""
+    steps = {SHARE_NAMES[name]: share for name, share in verdict.shares.items()}
+    if verdict.llr != verdict.fused_llr:
+        gate = "A replay" if verdict.replayed else "Two voices" if verdict.second_voice else "Not speech"
+        steps[gate] = verdict.llr - verdict.fused_llr
+    idle = {SHARE_NAMES[name] for name in verdict.unweighted}
+    ends, lines, last = np.cumsum([0, *steps.values()]).round(3).tolist(), verdict.lines, len(steps)
+    low, high = 1.1 * min(*ends, 2.5 * lines.no_match), 1.1 * max(*ends, 2.5 * lines.match)
     middles = [(low + lines.no_match) / 2, (lines.no_match + lines.match) / 2, (lines.match + high) / 2]
-    usual = np.array([[verdict.calibration.clients], [verdict.calibration.impostors]])
-    traces = [
-        *_typical(usual, -_BAND_OFFSET, "Likeness", ["Our best"]),
-        *(rule([at, at], [-0.5, 1], dash="dash") for at in (lines.no_match, lines.match)),
-        words(middles, [0.8] * 3, ["No match", "Unsure", "Match"]),
-        points(
-            [likeness],
-            [0],
-            Look("This caller", LOOKS["best"].colour, "star"),
-            size=22,
-            **saved_as({"Likeness": [likeness]}),
-        ),
-        words([likeness], [0.38], [f"<b>{signed(likeness).lstrip('+')}</b>"]),
-    ]
+    traces = [rule([at, at], [-0.6, last + 0.6], dash="dash") for at in (lines.no_match, lines.match)]
+    traces.append(words(middles, [-1] * 3, ["No match", "Unsure", "Match"]))
+    names = []
+    for row, (name, share) in enumerate(steps.items()):
+        start, end = ends[row : row + 2]
+        look = Look(name, CLIENT.colour if share > 0 else IMPOSTOR.colour)
+        saved = saved_as({"Part": [name] * 2, "Running total": [start, end]})
+        traces += [
+            rule([end] * 2, [row, row + 1], colour=FAINT),
+            line([start, end], [row] * 2, look, width=15, showlegend=False, **saved),
+        ]
+        names.append(f"{name}: no weight" if name in idle else f"{name}  {_tenths(share)}")
+    total = Look("All together", OURS, "diamond")
+    saved = saved_as({"Part": [total.label], "Running total": ends[-1:]})
+    traces.append(points(ends[-1:], [last], total, size=18, showlegend=False, **saved))
+    names.append(f"<b>{total.label}  {_tenths(verdict.llr)}</b>")
     return Picture(
         figure(
             traces,
-            x=axis("Likeness", (low, high), showgrid=False, zeroline=False),
-            y=axis("", (-0.5, 1), visible=False),
+            x=axis("Evidence for the client", (low, high), **_BARE),
+            y=axis("", (last + 0.6, -1.5), tickvals=list(range(last + 1)), ticktext=names, **_BARE),
         ),
-        title="Our best system decides",
+        title="Each system adds its evidence",
         source=MEASURED,
     )
+
+
+def _tenths(value: float) -> str:
+    return f"{value:+z.1f}".replace("-", "−")
 
 
 def scores_picture(
@@ -67,7 +82,7 @@ def scores_picture(
     everything = np.concatenate([typical.ravel(), *scores.values()])
     limits = (float(everything.min()) - 0.1, float(everything.max()) + 0.1)
     rows = range(len(UTTERANCE_METHODS))
-    names = [LOOKS[method].label for method in UTTERANCE_METHODS]
+    names = [LOOKS[method].label + "<br>(unsorted)" * (method == "zero-sum") for method in UTTERANCE_METHODS]
 
     def moving(index: int) -> list[Trace]:
         now = [round(float(scores[method][index]), 4) for method in UTTERANCE_METHODS]
@@ -79,7 +94,9 @@ def scores_picture(
             for row, (method, score) in enumerate(zip(UTTERANCE_METHODS, now, strict=True))
         ]
         return [
-            *_typical(typical[..., index], _BAND_OFFSET, "Fused score", names),
+            *_typical(
+                typical[..., index], _BAND_OFFSET, "Fused score", [LOOKS[m].label for m in UTTERANCE_METHODS]
+            ),
             *(mark | {"marker": mark["marker"] | outline} for mark in marks),
             words(now, [row - 0.42 for row in rows], [signed(score) for score in now]),
         ]
@@ -93,8 +110,7 @@ def scores_picture(
                 (len(rows) - 0.6, -0.75),
                 tickvals=list(rows),
                 ticktext=names,
-                showgrid=False,
-                zeroline=False,
+                **_BARE,
             ),
         ),
         title="The paper's three scores",

@@ -12,7 +12,7 @@ from fusion_core.arrays import Floats
 from fusion_core.experiments.corpus.pieces import Piece
 from fusion_core.experiments.corpus.speakers import Speaker
 from fusion_core.experiments.runner import Runner
-from fusion_core.experiments.verdict.trials import (
+from fusion_core.experiments.verdict.set_ups import (
     AS_RECORDED,
     SET_UPS,
     group_generator,
@@ -20,15 +20,16 @@ from fusion_core.experiments.verdict.trials import (
     through,
     usable_speech,
 )
-from fusion_core.verdict.bands import BandViews, band_views, compare, hear, profiles
-from fusion_core.verdict.calibration import Calibration, decide
-from fusion_core.verdict.store import VerdictModels
+from fusion_core.trained.verdict_fusion import VerdictFusion
+from fusion_core.verdict.bands import Sound
+from fusion_core.verdict.evidence import compare
+from fusion_core.verdict.sides import Speech
+from fusion_core.verdict.systems import VerdictSystems
 from fusion_core.verdict.two_voices import (
     SUSPECT_CLOSENESS,
     VoiceGate,
     VoiceGates,
     alike_together,
-    cut_blocks,
     split,
 )
 
@@ -63,13 +64,13 @@ class Mixture:
 
 def run_mixtures(
     speakers: Sequence[Speaker],
-    models: VerdictModels,
-    calibrations: Mapping[str, Calibration],
+    systems: VerdictSystems,
+    fusion: VerdictFusion,
     runner: Runner,
     *,
     seed: int,
 ) -> list[Mixture]:
-    results = runner.map(_group_mixtures, groups(speakers), models, calibrations, seed, description="Mixing")
+    results = runner.map(_group_mixtures, groups(speakers), systems, fusion, seed, description="Mixing")
     return [mixture for mixtures in results for mixture in mixtures]
 
 
@@ -113,7 +114,7 @@ def fit_gate(examples: Sequence[tuple[Floats, bool]], start: Floats) -> VoiceGat
 
 
 def _group_mixtures(
-    group: list[Speaker], models: VerdictModels, calibrations: Mapping[str, Calibration], seed: int
+    group: list[Speaker], systems: VerdictSystems, fusion: VerdictFusion, seed: int
 ) -> list[Mixture]:
     """Each client is heard as recorded and in two other set-ups, which go round the group.
 
@@ -134,7 +135,7 @@ def _group_mixtures(
         for condition in (AS_RECORDED, next(set_ups), next(set_ups)) if strangers else ():
             enrolment_channel, channel = SET_UPS[condition]
             enrolment = through(enrolment_channel, speech[client].enrolment[:most], room, place)
-            enrolled = {n: profiles(models.systems, models.settling, enrolment[:n]) for n in set(_ROUNDS)}
+            enrolled = {n: Speech(systems, enrolment[:n]).enrolled for n in set(_ROUNDS)}
             own = through(channel, _some(spoken[client], _CLIENT_SENTENCES, generator), room, place)
             for turn, count in enumerate(_ROUNDS):
                 chosen = _some(strangers[generator.integers(len(strangers))], _STRANGER_SENTENCES, generator)
@@ -142,12 +143,14 @@ def _group_mixtures(
                 for layout in TEST_LAYOUTS if turn else (*TEST_LAYOUTS, *ENROLMENT_LAYOUTS):
                     if any(layout.count(letter) > len(pieces) for letter, pieces in voices.items()):
                         continue
-                    recordings = _laid_out(layout, voices, generator)
-                    band, evidence = compare(enrolled[count], hear(models.systems, recordings))
-                    blocks = cut_blocks(models.systems, recordings, band)
+                    test = Speech(systems, _laid_out(layout, voices, generator))
+                    evidence = compare(enrolled[count], test, test.streams(enrolled[count].model))
+                    blocks = test.blocks(evidence.band)
                     blocks = blocks if layout in TEST_LAYOUTS else alike_together(blocks)
-                    is_match = decide(calibrations[band].score(evidence)) == "match"
-                    matched = split(blocks, enrolled[count][band]).features if is_match else None
+                    is_match = fusion.llrs([evidence])[0] >= fusion.lines.match
+                    matched = (
+                        split(blocks, enrolled[count].samples[evidence.band]).features if is_match else None
+                    )
                     mixtures.append(Mixture(condition, layout, count, split(blocks).features, matched))
     return mixtures
 
@@ -157,11 +160,11 @@ def _some(pieces: Sequence[Piece], count: int, generator: np.random.Generator) -
 
 
 def _laid_out(
-    layout: str, voices: Mapping[str, Sequence[BandViews]], generator: np.random.Generator
-) -> list[BandViews]:
+    layout: str, voices: Mapping[str, Sequence[Sound]], generator: np.random.Generator
+) -> list[Sound]:
     orders = {letter: iter(generator.permutation(len(pieces))) for letter, pieces in voices.items()}
     recordings = [[voices[letter][next(orders[letter])] for letter in word] for word in layout.split()]
     return [
-        band_views(np.concatenate([piece.samples for piece in pieces])) if len(pieces) > 1 else pieces[0]
+        Sound(np.concatenate([piece.samples for piece in pieces])) if len(pieces) > 1 else pieces[0]
         for pieces in recordings
     ]

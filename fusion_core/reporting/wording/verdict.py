@@ -1,25 +1,27 @@
 """A verdict in plain words, and the tables of its measured error rates."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from fusion_core.verdict.bands import TELEPHONE
-from fusion_core.verdict.calibration import (
-    AMPLE_ENROLMENT_SECONDS,
-    AMPLE_TEST_SECONDS,
-    FAMILIAR_STRANGENESS,
-    is_scant,
-)
-from fusion_core.verdict.result import Findings
+from fusion_core.verdict.result import OTHERS, QUALITY, Findings
 
+SHARE_NAMES = {
+    "ivector": "i-vector",
+    "ivector_centred": "i-vector, centred",
+    "supervector": "Supervector",
+    "supervector_centred": "Supervector, centred",
+    "sorted": "Sorted fusion",
+    "pitch": "Pitch",
+    QUALITY: "Length and quality",
+    OTHERS: "Other people",
+}
 # A split seldom falls on the very block where a recording starts.
 _WHOLE_SHARE, _SLIVER_SHARE = 0.75, 0.25
-_READINGS = {
-    "match": "That is as close as a client's own speech usually comes.",
-    "unsure": "The client on another day or microphone and a stranger with a similar voice can both "
-    "land here.",
-    "no match": "A client's own speech is seldom this far off.",
-}
+# Advice only: seconds of speech, pauses left out, in about six sentences and in about two.
+_AMPLE_ENROLMENT_SECONDS, _AMPLE_TEST_SECONDS = 14.0, 4.5
+_FAMILIAR_STRANGENESS = 2.0
 
 
 def places(shares: Mapping[int, float], names: Sequence[str]) -> tuple[str, ...]:
@@ -39,9 +41,24 @@ def enrolment_question(second_voice: Sequence[str]) -> str:
     )
 
 
+def odds_words(llr: float, most_odds: float) -> str:
+    """The odds are rounded down, so that they never seem to reach a line that they miss.
+
+    >>> odds_words(5.33, most_odds=300)
+    'about 200 times likelier to be the client than someone else'
+    >>> odds_words(-40, most_odds=300)
+    'over 300 times likelier to be someone else than the client'
+    """
+    odds = math.floor(round(math.exp(min(abs(llr), math.log(2 * most_odds))), 6))
+    if odds < 2:
+        return "about as likely to be the client as someone else"
+    times = f"over {most_odds:,.0f}" if odds > most_odds else f"about {odds - (odds > 100) * (odds % 10):,}"
+    likelier, other = ("the client", "someone else")[:: 1 if llr > 0 else -1]
+    return f"{times} times likelier to be {likelier} than {other}"
+
+
 def explanation(findings: Findings) -> str:
-    """What the score means."""
-    evidence, lines = findings.evidence, findings.lines
+    """What the decision rests on."""
     if findings.replayed:
         return (
             f"This is the enrolment played again: {', '.join(findings.replayed)} copies it. A copy is bound "
@@ -52,17 +69,19 @@ def explanation(findings: Findings) -> str:
             f"The test seems to hold two voices: the one in {', '.join(findings.second_voice)} sounds unlike "
             "the rest. A test can match only if one person speaks."
         )
-    if findings.decision == "unsure" and is_scant(evidence):
-        return "There is too little speech to tell: over a few words, any two voices can seem alike."
-    reading = _READINGS[findings.decision]
-    if evidence.has_rival:
-        reading = "The caller sounds more like one of the other people than like the client."
-    zero = "an unrelated voice" if evidence.crowd is None else "one of the other people"
-    return (
-        f"Likeness to the enrolled voice is {evidence.likeness:z.2f}, on a scale from 0 for {zero} to 1 "
-        f"for a perfect likeness. A match needs {lines.match:.2f}, and {lines.no_match:z.2f} or less is no "
-        f"match. {reading}"
-    ).replace("-", "−")
+    if findings.is_unlike_speech and findings.decision == "unsure":
+        return (
+            "The test or the enrolment holds too few sounds, or too little like speech, to tell a voice by."
+        )
+    sentences = [f"This voice is {odds_words(findings.llr, findings.most_odds)}."]
+    if findings.decision == "unsure":
+        match, no_match = math.exp(findings.lines.match), math.exp(-findings.lines.no_match)
+        sentences.append(
+            f"A match needs {match:.0f} to 1 for the client, and no match {no_match:.0f} to 1 against."
+        )
+    if findings.evidence.has_rival and findings.decision != "match":
+        sentences.append("The caller sounds more like one of the other people than like the client.")
+    return " ".join(sentences)
 
 
 def advice(findings: Findings) -> tuple[str, ...]:
@@ -76,13 +95,13 @@ def advice(findings: Findings) -> tuple[str, ...]:
     evidence = findings.evidence
     remedies = {
         f"Enrol about six sentences: there is only {evidence.enrolment_seconds:.0f} s of speech.": (
-            evidence.enrolment_seconds < AMPLE_ENROLMENT_SECONDS
+            evidence.enrolment_seconds < _AMPLE_ENROLMENT_SECONDS
         ),
         f"Add test sentences: there is only {evidence.test_seconds:.1f} s of speech.": (
-            evidence.test_seconds < AMPLE_TEST_SECONDS
+            evidence.test_seconds < _AMPLE_TEST_SECONDS
         ),
         "Record in a quieter room, nearer the microphone: this is unlike the speech that the models "
-        "learned from.": evidence.strangeness > FAMILIAR_STRANGENESS,
+        "learned from.": evidence.strangeness > _FAMILIAR_STRANGENESS,
         "Use recordings of 16 kHz or more, with no phone line, hiss or heavy compression.": (
             findings.band == TELEPHONE
         ),
@@ -92,46 +111,52 @@ def advice(findings: Findings) -> tuple[str, ...]:
     return tuple(remedy for remedy, applies in remedies.items() if applies)
 
 
-def rates_table(rows: Mapping[str, Any]) -> str:
-    """A table of `measured.json` in Markdown: how each class was decided, in each condition."""
-    headings = "Condition | Clients matched | Clients refused | Impostors matched | Impostors refused"
+def rates_table(corpora: Mapping[str, Mapping[str, Any]]) -> str:
+    """The `rates` of `measured.json` in Markdown: how each class was decided, by condition and corpus."""
+    conditions = dict.fromkeys(name for rows in corpora.values() for name in rows)
     return _markdown(
-        f"{headings} | EER (95% interval)",
+        "Condition | Speakers | Clients matched | Clients refused | Impostors matched | Impostors refused | "
+        "EER (95% interval) | Cllr (minimum)",
         (
             [
                 name,
+                corpus,
                 *(
                     f"{row[who][what]:.1%}"
                     for who in ("client", "impostor")
                     for what in ("match", "no match")
                 ),
                 "{:.1%} ({:.1%} to {:.1%})".format(*row["eer"]),
+                f"{row['cllr']:.2f} ({row['min_cllr']:.2f})",
             ]
-            for name, row in rows.items()
+            for name in conditions
+            for corpus, rows in corpora.items()
+            if (row := rows.get(name))
         ),
+    )
+
+
+def systems_table(corpora: Mapping[str, Mapping[str, Any]], condition: str) -> str:
+    """The EER of each system by itself, and of their fusion, in one condition."""
+    rows = [rows[condition] for rows in corpora.values()]
+    alone = ([SHARE_NAMES[name], *(f"{row['alone'][name]:.1%}" for row in rows)] for name in rows[0]["alone"])
+    return _markdown(
+        " | ".join(["System", *corpora]), [*alone, ["Fused", *(f"{row['eer'][0]:.1%}" for row in rows)]]
     )
 
 
 def gate_table(rows: Mapping[str, Any]) -> str:
     """The same for the two-voices gate: in each condition, what it does to one voice and to two."""
     return _markdown(
-        "Condition | Two voices matched | Clients matched | Enrolments of two questioned | Of one questioned",
+        "Condition | Two voices matched | One voice matched | Two enrolled, questioned | One, questioned",
         (
             [
                 name,
-                *(_change(row[key]) for key in ("mixed_matched", "clients_matched")),
+                *(_change(row[key]) for key in ("mixed_matched", "single_matched")),
                 *(f"{row[key]:.1%}" for key in ("mixed_questioned", "single_questioned")),
             ]
             for name, row in rows.items()
         ),
-    )
-
-
-def layout_table(rows: Mapping[str, Any]) -> str:
-    """The same for each layout of a test."""
-    return _markdown(
-        "Test | Matched, as recorded | Matched, over all conditions",
-        ([f"`{layout}`", *map(_change, changes)] for layout, changes in rows.items()),
     )
 
 

@@ -7,7 +7,7 @@ from fusion_core.verdict.result import Verdict
 from ui.text import signed
 
 _REMEDIES_SHOWN = 3
-_MARKS = {
+MARKS = {
     "match": ("✓", CLIENT.colour),
     "unsure": ("?", LOOKS["equal"].colour),
     "no match": ("✕", IMPOSTOR.colour),
@@ -15,8 +15,8 @@ _MARKS = {
 
 
 def verdict_card(verdict: Verdict) -> Markup:
-    """The decision, what its score means, and what would settle it, for `readout`."""
-    mark, colour = _MARKS[verdict.decision]
+    """The decision, its odds, and what would settle it, for `readout`."""
+    mark, colour = MARKS[verdict.decision]
     remedies = " ".join(verdict.advice[:_REMEDIES_SHOWN])
     advice = Markup("<br><b>To settle it:</b> {}").format(remedies) if remedies else ""
     return Markup(
@@ -36,6 +36,6 @@ def verdict_card(verdict: Verdict) -> Markup:
 def fusion_sentence(prior_score: float, equal: float, fused: float) -> Markup:
     """What sorting does to this test at this prior."""
     return Markup(
-        "At a prior of {}, sorting {} this caller's score from <b>{}</b> to <b>{}</b>. The decision does not "
-        "move: it comes from our best system."
+        "At a prior of {}, sorting {} this caller's score from <b>{}</b> to <b>{}</b>. The verdict keeps "
+        "to the enrolment's own prior."
     ).format(signed(prior_score), "lifts" if fused >= equal else "lowers", signed(equal), signed(fused))

@@ -7,7 +7,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from fusion_core.verdict.result import Verdict
-from ui.figures.verdict import likeness_picture
+from ui.figures.verdict import evidence_picture
 from ui.live.chart import chart
 from ui.live.readout import readout
 from ui.text import plain
@@ -15,7 +15,7 @@ from ui.views.verify import scripts
 from ui.views.verify.attempts import Attempt, Outcome, Speaker, Stage
 from ui.views.verify.microphone import AMPLE_SECONDS
 from ui.views.verify.recorder import complaint, contents, inputs, phone_choice, player, what_is_kept
-from ui.views.verify.sentences import _MARKS as MARKS
+from ui.views.verify.sentences import MARKS
 from ui.views.verify.session import session
 
 _SPEAKERS: dict[Speaker, str] = {
@@ -119,7 +119,7 @@ def _ways_to_fool(stage: Stage) -> str | None:
 def _attempt(stage: Stage, attempt: Attempt) -> None:
     verdict = attempt.verdict
     readout(_headline(attempt), key="verdict")
-    chart(likeness_picture(verdict), key="likeness", height=250 if attempt.unlearned else 320)
+    chart(evidence_picture(verdict), key="evidence", height=290 if attempt.unlearned else 340)
     if attempt.unlearned:
         readout(_bought(attempt, attempt.unlearned), key="bought")
     with st.container(horizontal=True, vertical_alignment="bottom", key="stage_actions"):

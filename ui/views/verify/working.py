@@ -7,18 +7,18 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from fusion_core.fusion.utterances import UtteranceMethod, scores_by_prior
-from fusion_core.reporting.wording.verdict import rates_table
+from fusion_core.reporting.wording.verdict import SHARE_NAMES, rates_table, systems_table
 from fusion_core.verdict.result import Verdict
 from fusion_core.verdict.store import MODELS_FOLDER, PRIOR_SCORES, load_json
 from ui import navigation
 from ui.figures.picture import Picture
 from ui.figures.sorting.frames import streams_picture, weights_picture
-from ui.figures.verdict import likeness_picture, scores_picture
+from ui.figures.verdict import evidence_picture, scores_picture
 from ui.glossary import explained
 from ui.live.chart import chart
 from ui.live.readout import readout
 from ui.live.slider import Sweep, main_slider
-from ui.text import MEASURED, plain
+from ui.text import MEASURED
 from ui.views.verify.sentences import fusion_sentence
 from ui.widgets import controls, equations, settings
 
@@ -27,6 +27,13 @@ _FRAMES = (
     "A [frame score] is above zero where a moment sounds more like the [client] than like people in general. "
     "Unsorted (zero-sum) fusion pairs the frames of each [utterance] as they were spoken, and sorted fusion "
     "pairs low with high. Both give more weight to the frame that is further from the [prior score]."
+)
+_SYSTEMS = (
+    "**The systems behind the verdict.** The [i-vector] and the [supervector] each listen twice: to the "
+    "sound as it is, and centred, which removes most of the microphone's colour. Sorted fusion is the "
+    "paper's score. Each adds its [evidence], by a weight that was learned from other people's calls, and "
+    "one that told nothing new there has no weight. Short speech, noise or an unfamiliar microphone shift "
+    "everybody's scores, and the bar for length and quality allows for that."
 )
 
 
@@ -78,9 +85,9 @@ def show_working(verdict: Verdict, places: Places, *, is_stand_in: bool = False)
     with places.charts.container(key="stand_in" if is_stand_in else None):
         ours, papers = st.columns(2, gap="medium")
     with ours:
-        draw(likeness_picture(verdict), "likeness", 240, None)
+        draw(evidence_picture(verdict), "evidence", 260, None)
     with papers:
-        draw(scores_picture(verdict, scores, prior.values), "scores", 240)
+        draw(scores_picture(verdict, scores, prior.values), "scores", 260)
 
     st.subheader("Unsorted and sorted fusion, frame by frame")
     readout(explained(_FRAMES), key="frames")
@@ -97,12 +104,10 @@ def show_working(verdict: Verdict, places: Places, *, is_stand_in: bool = False)
 
 
 def _chart_notes() -> None:
+    readout(explained(_SYSTEMS), key="systems")
     st.caption(
-        "Likeness is how close the caller comes to the enrolment, as a share of how close the "
-        "enrolment's own parts come to each other. The two lines move apart when speech is short, or "
-        "unlike the speech that the models learned from. The bars hold the middle 80% of "
-        "clients and of same-sex impostors from LibriSpeech and speechocean762, with six sentences to "
-        "enrol and two to test. Those for likeness include simulated rooms."
+        "Beside the paper's three scores, the bars hold the middle 80% of clients and of same-sex impostors "
+        "from LibriSpeech and speechocean762, with six sentences to enrol and two to test."
     )
 
 
@@ -115,18 +120,21 @@ def _maths(verdict: Verdict, prior: Sweep) -> None:
 
 
 def _verdict_maths(verdict: Verdict) -> None:
-    lines, likeness = verdict.lines, verdict.evidence.likeness
-    st.markdown("The decision's score puts the two lines at −1 and +1:")
-    st.latex(
-        rf"2 \cdot \frac{{{likeness:.3f} {-lines.no_match:+.3f}}}{{{lines.match:.3f} {-lines.no_match:+.3f}}}"
-        rf" - 1 = {lines.score(likeness):+.2f}"
+    st.markdown("The evidence adds up to a log-likelihood ratio, and its exponential is the odds:")
+    terms = (
+        rf"\underbrace{{{share:+z.2f}}}_\text{{{SHARE_NAMES[name]}}}"
+        for name, share in verdict.shares.items()
+        if share
     )
+    st.markdown(" ".join(f"${term}$" for term in [*terms, f"= {verdict.fused_llr:+.2f}"]))
 
 
 def _error_tables() -> None:
+    rates = load_json(MODELS_FOLDER / "measured.json")["rates"]
     st.markdown(
-        f"Error rates {MEASURED}, with six sentences to enrol, two to test and impostors of the client's "
-        "sex. Rooms and handsets are simulated. Nothing here detects a cloned voice."
+        f"Error rates {MEASURED}, on speakers that it never learned from, with same-sex impostors. "
+        "Unless a row says otherwise, six sentences enrol and two test. Rooms and handsets are simulated. "
+        f"Nothing here detects a cloned voice.\n\n{rates_table(rates)}\n\n"
+        "What fusing buys, as the equal error rate of one sentence against one:\n\n"
+        f"{systems_table(rates, 'one sentence against one')}"
     )
-    for title, rows in load_json(MODELS_FOLDER / "measured.json")["tables"].items():
-        st.markdown(f"**{plain(title)}**\n\n{rates_table(rows)}")
