@@ -1,5 +1,6 @@
 """The microphone and the stage, in a browser whose stand-in microphone plays real speech."""
 
+import re
 import time
 
 import numpy as np
@@ -100,8 +101,7 @@ def test_a_volunteer_enrols_and_calls_and_is_learned_and_forgotten(speaker, read
     speaker.click("The volunteer").click("Add it to the enrolment").click("Next caller")
 
     speaker.start("the caller", read(32, 0, 6)).finish().wait_to_read("verdict", "No match")
-    assert "First enrolment alone" in speaker.readout("bought")
-    assert "With call 1 added" in speaker.readout("bought")
+    assert re.search(r"from call 1 .+ alone: −.+ After learning: −", speaker.readout("bought"))
     assert "2 right, 0 unsure, 0 wrong" in speaker.click("Someone else").readout("standing")
     speaker.page.get_by_role("button", name="1 ✓ Match").click()
     speaker.wait_to_read("verdict", "Call 1")

@@ -10,7 +10,7 @@ from fusion_core.verdict.result import Verdict
 from ui.figures.verdict import evidence_picture
 from ui.live.chart import chart
 from ui.live.readout import readout
-from ui.text import plain
+from ui.text import plain, signed
 from ui.views.verify import scripts
 from ui.views.verify.attempts import Attempt, Outcome, Speaker, Stage
 from ui.views.verify.microphone import AMPLE_SECONDS
@@ -145,7 +145,7 @@ def _attempt(stage: Stage, attempt: Attempt) -> None:
     for upload in attempt.uploads:
         complaint(upload)
     player(stage, attempt.recordings, attempt.handset, key="test")
-    st.caption(plain(" ".join([verdict.explanation, *verdict.advice[:1], *verdict.notes])))
+    st.caption(plain(" ".join([*verdict.advice[:1], *verdict.notes])))
 
 
 def _problem(stage: Stage) -> None:
@@ -170,23 +170,27 @@ def _headline(attempt: Attempt) -> Markup:
 
 
 def _reason(verdict: Verdict) -> str:
-    if verdict.replayed:
-        return "a replay of the enrolment"
-    return "two voices seem to speak" if verdict.second_voice else f"a score of {verdict.score:.1f}"
+    if verdict.decision == "unsure" and verdict.is_gated:
+        if verdict.replayed:
+            return "a replay of the enrolment"
+        return "two voices seem to speak" if verdict.second_voice else "too little like speech to tell"
+    return verdict.odds_words.replace("the client", "the volunteer")
 
 
 def _bought(attempt: Attempt, unlearned: Verdict) -> Markup:
     """The same call against the first voiceprint, and against the one that has learned."""
-    tile = Markup('<div class="tile" style="border-color:{}"><span>{}: <b>{}</b></span>{}</div>')
-    verdicts = {
-        "First enrolment alone": unlearned,
-        f"With {_calls(attempt.learned_from)} added": attempt.verdict,
-    }
-    return Markup('<div class="tiles">{}</div>').format(
-        Markup().join(
-            tile.format(MARKS[each.decision][1], name, each.decision.capitalize(), _reason(each))
-            for name, each in verdicts.items()
-        )
+    before, after = round(unlearned.llr, 1), round(attempt.verdict.llr, 1)
+    moved = f"moved the evidence {abs(after - before):.1f} {'toward' if after > before else 'away from'} them"
+    return Markup(
+        '<div class="answer">Learning the volunteer from {} <b>{}</b>.<br>'
+        "First enrolment alone: <b>{}, {}</b>. After learning: <b>{}, {}</b>.</div>"
+    ).format(
+        _calls(attempt.learned_from),
+        "changed nothing" if after == before else moved,
+        signed(before, 1),
+        unlearned.decision,
+        signed(after, 1),
+        attempt.verdict.decision,
     )
 
 
