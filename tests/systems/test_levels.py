@@ -157,7 +157,10 @@ def test_the_levels_of_a_made_up_vowel_line_up_in_time():
     assert speech.quality["estimated_snr"] > 30
 
 
-@pytest.mark.parametrize("samples", [np.zeros(16000), np.random.default_rng(0).normal(size=16000)])
+HISS = np.random.default_rng(0).normal(size=16000)
+
+
+@pytest.mark.parametrize("samples", [0 * HISS, HISS, HISS * np.repeat([0.01, 1], 8000)])
 @pytest.mark.usefixtures("recognisers_installed")
 def test_silence_and_hiss_are_refused_by_name(samples):
     with pytest.raises(InputError, match=r"hiss\.wav holds no voiced speech"):
