@@ -82,7 +82,7 @@ class Runner:
     ) -> list[Output]:
         """`function(item, *shared)` for each item, in order. `function` must be defined at module level."""
         # Shared arguments can be large models, so they are hashed once and not for each item.
-        step = (function.__qualname__, code_fingerprint(function, (items, shared)), joblib.hash(shared))
+        step = (function.__qualname__, code_fingerprint(function.__module__), joblib.hash(shared))
         processes = max(1, min(joblib.cpu_count(), _MAX_PROCESSES, len(items)))
         with joblib.parallel_config("loky", inner_max_num_threads=1):
             stored = joblib.Parallel(

@@ -1,9 +1,11 @@
+import inspect
 import os
 import signal
 import subprocess
 import sys
 import time
 from importlib import import_module, metadata
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -14,24 +16,16 @@ from fusion_core.experiments import fingerprint
 from fusion_core.experiments.runner import KEPT_CACHE_VARIABLE, Runner
 from fusion_core.shipped import APP_FOLDER
 
-STEPS = '''
+STEPS = """
 import os, time
 from pathlib import Path
 from threadpoolctl import threadpool_info
 import scaling
 from offsets import offset
 
-def step(number, shape=None):
-    """A docstring."""
+def step(number):
     import tqdm
     return offset(number) * scaling.FACTOR  # A comment.
-
-def summary():
-    return "summary"
-
-class Shape:
-    def area(self):
-        return 7
 
 def threads(_):
     import sklearn.cluster
@@ -40,11 +34,13 @@ def threads(_):
 def linger(_, folder):
     Path(folder, f"{os.getpid()}.pid").touch()
     time.sleep(600)
-'''
+"""
 MODULES = {
     "steps": STEPS,
     "scaling": "FACTOR = 2",
-    "offsets": "STEPS = [1]\nSTEPS.append(5)\ndef offset(n):\n    return n + sum(STEPS)\nUNUSED = 3",
+    "offsets": "from steps_taken import STEPS\ndef offset(n):\n    return n + sum(STEPS)",
+    "steps_taken": "STEPS = [1, 5]",
+    "unused": "UNUSED = 3",
 }
 
 
@@ -63,8 +59,7 @@ def load_steps(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
 
     def forget():
-        fingerprint._definitions.cache_clear()
-        fingerprint._installed_versions.cache_clear()
+        fingerprint.code_fingerprint.cache_clear()
         for name in MODULES:
             sys.modules.pop(name, None)
 
@@ -155,27 +150,45 @@ def test_a_kept_cache_serves_later_runs_until_the_code_changes(tmp_path, monkeyp
     [
         ("offset(number) *", "offset(number) +", True),
         ("n + sum", "n - sum", True),
-        ("append(5)", "append(50)", True),
+        ("[1, 5]", "[1, 50]", True),
         ("FACTOR = 2", "FACTOR = 20", True),
-        ("return 7", "return 70", True),
-        ("A docstring", "Other words", False),
         ("A comment", "Other words", False),
-        ('"summary"', '"another summary"', False),
         ("UNUSED = 3", "UNUSED = 30", False),
     ],
 )
 def test_only_the_code_that_a_step_reaches_makes_it_stale(load_steps, old, new, is_stale):
     def of(steps):
-        return fingerprint.code_fingerprint(steps.step, [steps.Shape()])
+        return fingerprint.code_fingerprint(steps.__name__)
 
     assert (of(load_steps()) != of(load_steps(old, new))) == is_stale
 
 
 @pytest.mark.parametrize(("library", "is_stale"), [("tqdm", True), ("numpy", True), ("streamlit", False)])
 def test_only_the_libraries_that_a_step_reaches_make_it_stale(load_steps, monkeypatch, library, is_stale):
-    before, version = fingerprint.code_fingerprint(load_steps().step, ()), metadata.version
+    before, version = fingerprint.code_fingerprint(load_steps().__name__), metadata.version
     monkeypatch.setattr(metadata, "version", lambda name: "99" if name == library else version(name))
-    assert (fingerprint.code_fingerprint(load_steps().step, ()) != before) == is_stale
+    assert (fingerprint.code_fingerprint(load_steps().__name__) != before) == is_stale
+
+
+@pytest.mark.parametrize(
+    ("module", "changed", "is_stale"),
+    [
+        ("multilevel.hearing", "audio/handsets.py", True),
+        ("multilevel.hearing", "systems/levels/recognisers.py", True),
+        ("multilevel.hearing", "systems/levels/subsystem.py", False),
+        ("multilevel.hearing", "fusion/adapted.py", False),
+        ("multilevel.hearing", "multilevel/summary.py", False),
+        ("sorted.scoring", "analyses/sorted_run.py", True),
+    ],
+)
+def test_which_changes_need_new_recognition(monkeypatch, module, changed, is_stale):
+    def edited(each):
+        return source(each) + "\nEDITED = 1" * Path(each.__file__).match(changed)
+
+    of, source = fingerprint.code_fingerprint.__wrapped__, inspect.getsource
+    before = of(f"fusion_core.experiments.{module}")
+    monkeypatch.setattr(inspect, "getsource", edited)
+    assert (of(f"fusion_core.experiments.{module}") != before) == is_stale
 
 
 def test_a_new_result_lies_in_memory_as_a_resumed_one_does(tmp_path):
