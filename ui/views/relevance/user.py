@@ -16,7 +16,7 @@ from ui.live.slider import Sweep
 from ui.scores.score_set import ScoreSet
 from ui.text import plain, system_label
 from ui.views.relevance.sentences import plane_sentence
-from ui.views.relevance.sweeps import planes
+from ui.views.relevance.sweeps import DIFFERENCE, planes, simulated_scores
 from ui.widgets import controls, settings
 
 # This many samples of each class, or fewer, starve local fusion.
@@ -71,8 +71,11 @@ def typical_user(scores: ScoreSet, pair: Sequence[str], protocol: Settings) -> t
     """A user and a draw by `Planes.typical`.
 
     They are chosen for the paper's numbers of samples, so that one person stays while those sliders move.
-    Starved of samples, local fusion is another matter, and they are chosen for that.
+    Starved of samples, local fusion is another matter, and they are chosen for that. A simulation has
+    the same people however much they differ, so they are chosen at the usual difference.
     """
+    if scores.score_range is not None:
+        scores = simulated_scores(DIFFERENCE, protocol.seed)
     everyone = planes(scores, pair, settings=protocol)
     if max(protocol.client_samples, protocol.impostor_samples) > STARVED:
         with suppress(InputError):
