@@ -41,7 +41,7 @@ def press(viewer, *keys):
     return viewer.settle().page.locator(".deck").get_attribute("data-step")
 
 
-def test_the_answer_plays_the_slider_through_every_frame(show):
+def test_the_answer_plays_the_slider_through_every_stop(show):
     viewer = show()
     viewer.page.evaluate(
         """() => {
@@ -51,7 +51,8 @@ def test_the_answer_plays_the_slider_through_every_frame(show):
     }"""
     )
     assert viewer.click("It falls").readout("answer") == "You guessed “It falls”. It does. See."
-    assert viewer.page.evaluate("seen") == [f"Slope {slope} <b>" for slope in range(5)]
+    seen = [int(sentence.split()[1]) for sentence in viewer.page.evaluate("seen")]
+    assert seen == sorted({*seen, 0, 2, 4})
     viewer.click("Down").hold("Slope", 0.8)
     assert viewer.release().traces("line")[0]["y"] == [0, -8]
     assert "8" in viewer.click("Show the maths").readout("maths")

@@ -52,11 +52,15 @@ export function track(root, settled) {
       show(ahead.find((index) => slider.stops.includes(index)));
       return settled(slider.key, slider.values[range.value]);
     }
+    const frameMs = (1000 * slider.seconds) / indices.length;
+    let due = performance.now();
     (function advance() {
-      const index = ahead.shift();
+      let index = ahead.shift();
+      // A slow machine keeps the pace by dropping frames, but never a stop.
+      for (; !slider.stops.includes(index) && due + frameMs < performance.now(); due += frameMs) index = ahead.shift();
       show(index);
-      const pause = (1000 * slider.seconds) / indices.length + (slider.stops.includes(index) ? REST_MS : 0);
-      timer = ahead.length ? setTimeout(advance, pause) : setTimeout(finish);
+      due = frameMs + (slider.stops.includes(index) ? performance.now() + REST_MS : due);
+      timer = ahead.length ? setTimeout(advance, due - performance.now()) : setTimeout(finish);
     })();
     showButton();
   }
