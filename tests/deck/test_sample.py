@@ -71,7 +71,7 @@ def test_quick_presses_all_count_and_stop_at_the_ends(show):
     viewer = show("guess=yes&way=down")
     assert press(viewer, "PageUp", "PageDown", "ArrowRight") == "2"
     assert press(viewer, "PageDown", "PageDown", "ArrowLeft") == "2"
-    assert "way" not in viewer.page.url
+    assert viewer.page.url.endswith(("?step=2", "#step=2"))
     assert press(viewer, "PageUp") == "1b"
     viewer.page.go_back()
     viewer.page.locator('.deck[data-step="2"]').wait_for()

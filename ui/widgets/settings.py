@@ -19,7 +19,7 @@ _MARKS = "had"
 class _Store:
     pages: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     page: str | None = None
-    link: dict[str, list[str]] = field(default_factory=dict)
+    link: dict[str, list[str]] | None = None
     marks: set[str] = field(default_factory=set)
     changed: bool = False
     dragging: bool = False
@@ -112,7 +112,9 @@ def read_link(page: str) -> None:
         state.pages[page] = values
     if page != state.page:
         state.dragging = False
-    state.page, state.link = page, link
+    # A quick second change brings the address from before the first. What the browser has now is unknown.
+    is_stale = page == state.page and state.changed and link != state.link
+    state.page, state.link = page, None if is_stale else link
 
 
 def write_link() -> None:
@@ -123,5 +125,5 @@ def write_link() -> None:
     link = current() | ({_MARKS: sorted(state.marks)} if state.marks else {})
     if link != state.link:
         state.link = link
-        st.query_params.from_dict(state.link)
+        st.query_params.from_dict(link)
     state.changed = False
