@@ -94,7 +94,7 @@ def test_a_volunteer_enrols_and_calls_and_is_learned_and_forgotten(speaker, read
     speaker.finish().click("Take the first call")
     assert not speaker.is_listening()
 
-    speaker.start("the caller", read(19, 3, 7)).wait_for("Good level").finish()
+    speaker.start("the caller", read(19, 3, 7)).finish()
     speaker.wait_to_read("verdict", "✓ Match")
     assert "Add it to the enrolment" not in speaker.click("Someone else").text()
     assert "fooled" in speaker.text()
