@@ -111,7 +111,8 @@ def verify(
     band = evidence.band
     shares = fusion.bands[band].shares(evidence)
     matched = enrolled.samples[band] if sum(shares.values()) >= fusion.lines.match else None
-    suspects = models.gates.second_voice(speech.blocks(band), matched)
+    is_unlike_speech = fusion.is_unlike_speech(evidence)
+    suspects = {} if is_unlike_speech else models.gates.second_voice(speech.blocks(band), matched)
     if band == TELEPHONE and handset is None:
         notes.append("The high frequencies are missing, so the telephone band decided.")
     if len(tests) % 2:
@@ -124,7 +125,7 @@ def verify(
         most_odds=fusion.most_odds,
         replayed=replayed,
         second_voice=wording.places(suspects, [test.name for test in tests]),
-        is_unlike_speech=fusion.is_unlike_speech(evidence),
+        is_unlike_speech=is_unlike_speech,
         streams=streams,
         prior_score=enrolled.model.prior_score,
         prior_variance=enrolled.model.prior_variance,

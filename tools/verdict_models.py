@@ -1,8 +1,7 @@
 """Make the verdict's models: `python -m tools.verdict_models LIBRISPEECH OTHER_CORPUS`.
 
-The systems are trained twice. The first time they learn from LibriSpeech's background speakers alone, so the
-development speakers are new to them, and the other corpus is as foreign as a user's recordings may be. The
-fusion, its lines and the gates are fitted to those scores. The systems that ship then learn from them all.
+The systems learn from LibriSpeech's background speakers alone. So the development speakers are new to them,
+and the other corpus is as foreign as a user's recordings may be. The fusion and the gates are fitted there.
 """
 
 import argparse
@@ -59,11 +58,12 @@ def main() -> None:
         home, away = read_corpus(args.librispeech, runner), read_corpus(args.other, runner)
         background, development = home.with_role("background"), home.with_role("development")
         corpora = {home.name: development, away.name: split_other(away)[0]}
-        first = train_systems(background, runner, seed=SEED)
-        first = replace(first, settling=measure_settling(first, development))
+        systems = train_systems(background, runner, seed=SEED)
+        systems = replace(systems, settling=measure_settling(systems, development))
+        store.save_systems(systems, args.models)
 
         trials = {
-            name: [each for plan in _PLANS for each in run_trials(some, first, plan, runner)]
+            name: [each for plan in _PLANS for each in run_trials(some, systems, plan, runner)]
             for name, some in corpora.items()
         }
         fusion = fit_verdict_fusion([*trials[home.name], *trials[away.name]])
@@ -75,18 +75,16 @@ def main() -> None:
         store.save_json(across, args.models / "across.json")
 
         mixed = [
-            each for some in corpora.values() for each in run_mixtures(some, first, fusion, runner, seed=SEED)
+            each
+            for some in corpora.values()
+            for each in run_mixtures(some, systems, fusion, runner, seed=SEED)
         ]
         store.save_json(asdict(fit_gates(mixed)), args.models / "gate.json")
         typical = {
-            band: _typical(list(corpora.values()), condition, first.gmm_ubm, runner)
+            band: _typical(list(corpora.values()), condition, systems.gmm_ubm, runner)
             for band, condition in ((WIDE, AS_RECORDED), (TELEPHONE, PHONE_LINE))
         }
         store.save_json(typical, args.models / "typical.json")
-
-        # P1's system is kept as it was, since `typical` describes it.
-        last = train_systems([*background, *development, *corpora[away.name]], runner, seed=SEED)
-        store.save_systems(replace(last, settling=first.settling, gmm_ubm=first.gmm_ubm), args.models)
 
 
 def _typical(

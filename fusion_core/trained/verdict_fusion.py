@@ -15,8 +15,8 @@ from fusion_core.verdict.evidence import CROWD_MEASURES, SYSTEMS, Evidence
 from fusion_core.verdict.result import OTHERS, QUALITY, Lines
 from fusion_core.verdict.store import load_json, save_json
 
-# Tunes and tones hold about 20 of the background model's sounds or fewer, and whole sentences more.
-_LEAST_VARIETY = 22.0
+# Tunes and tones hold fewer of the background model's sounds than a sentence does, and vary less.
+_LEAST_VARIETY, _MOST_STEADINESS = 22.0, 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +77,9 @@ class VerdictFusion:
 
     def is_unlike_speech(self, evidence: Evidence) -> bool:
         """Two noises or two tunes are far more alike than any two voices, and must not match."""
-        return evidence.strangeness > self.most_strangeness or evidence.variety < _LEAST_VARIETY
+        steadiness = min(evidence.measures[f"{side}_steadiness"] for side in ("enrolment", "test"))
+        is_monotonous = evidence.variety < _LEAST_VARIETY or steadiness > _MOST_STEADINESS
+        return is_monotonous or evidence.strangeness > self.most_strangeness
 
     def save(self, folder: Path) -> None:
         for band, fusion in self.bands.items():

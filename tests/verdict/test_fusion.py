@@ -27,7 +27,8 @@ def made_up(seed, count=6000):
         scores = dict(
             zip(SYSTEMS, [*(1.7 * is_client + clarity + noise), noise[0] + rng.normal()], strict=True)
         )
-        measures = {"clarity": clarity} | dict(zip(CROWD_MEASURES, rng.random(3), strict=True))
+        idle = [*CROWD_MEASURES, "enrolment_steadiness", "test_steadiness"]
+        measures = {"clarity": clarity} | dict(zip(idle, rng.random(5), strict=True))
         evidence = Evidence("wide", scores, measures, 0, 5, 5, abs(clarity), 40)
         speaker = f"u{user}" if is_client else f"i{other}"
         trials.append(VerdictTrial(f"u{user}", speaker, "", (6, 2), evidence, False, (False, False)))
@@ -59,7 +60,8 @@ def test_a_gate_counts_in_the_rates(fitted):
         lambda trial: replace(trial, evidence=replace(trial.evidence, variety=9)),
     ):
         stopped = rates(list(map(change, trials)), fitted)["client"]
-        assert stopped["match"] == 0 and stopped["stopped"] == usual["match"] + usual["stopped"] > 0.5
+        assert stopped["match"] == 0 and usual["match"] > 0.5
+        assert stopped["stopped"] == pytest.approx(usual["match"] + usual["stopped"])
 
 
 def test_the_shares_add_up_and_each_follows_its_own_system(fitted):

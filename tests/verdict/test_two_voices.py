@@ -131,7 +131,7 @@ def test_a_fitted_gate_finds_the_one_odd_split_and_stops_a_hundredth_of_single_v
         features[rng.integers(20), 1] += 6 * is_mixed
         return features, is_mixed
 
-    gate = fit_gate([example(number % 2 == 1) for number in range(2000)], np.zeros(3))
+    gate = fit_gate([example(number % 2 == 1) for number in range(2000)], np.zeros(3), 0.01)
     single, mixed = (
         np.mean([gate.hears_two(example(kind)[0]) for _ in range(2000)]) for kind in (False, True)
     )

@@ -40,7 +40,8 @@ ENROLMENT_LAYOUTS = ("A A A A A A", "AAAAAA", "A B A B A B", "A A A A A B", "AAA
 # enrolments too.
 _ROUNDS = (6, 6, 6, 2)
 _CLIENT_SENTENCES, _STRANGER_SENTENCES = 10, 3
-_ONE_VOICE_STOPPED = 0.01
+# The shares of single voices that the two gates may stop. A false match costs more than a false question.
+_QUESTIONED, _MATCHES_STOPPED = 0.01, 0.03
 _PENALTY = 0.1
 
 
@@ -82,11 +83,14 @@ def fit_gates(mixtures: Sequence[Mixture]) -> VoiceGates:
     # A split's two sides enter alike, so the fit must be told which is the suspect: the less like the client.
     start = np.zeros(matched[0][0].shape[1])
     start[SUSPECT_CLOSENESS] = -1
-    return VoiceGates(fit_gate(alone, np.zeros(alone[0][0].shape[1])), fit_gate(matched, start))
+    return VoiceGates(
+        fit_gate(alone, np.zeros(alone[0][0].shape[1]), _QUESTIONED),
+        fit_gate(matched, start, _MATCHES_STOPPED),
+    )
 
 
-def fit_gate(examples: Sequence[tuple[Floats, bool]], start: Floats) -> VoiceGate:
-    """Fit to each example's (splits, F) features and whether it has two voices, and stop 1% of the others.
+def fit_gate(examples: Sequence[tuple[Floats, bool]], start: Floats, stopped: float) -> VoiceGate:
+    """Fit to each example's (splits, F) features and label, and let `stopped` of the single voices fail.
 
     It is a logistic regression on the mean odds of the splits, which need not know the true one.
     """
@@ -110,7 +114,7 @@ def fit_gate(examples: Sequence[tuple[Floats, bool]], start: Floats) -> VoiceGat
     singles = [
         VoiceGate(weights, 0).log_odds(part) for part, label in zip(parts, labels, strict=True) if not label
     ]
-    return VoiceGate(weights, float(np.quantile(singles, 1 - _ONE_VOICE_STOPPED)))
+    return VoiceGate(weights, float(np.quantile(singles, 1 - stopped)))
 
 
 def _group_mixtures(
