@@ -75,7 +75,7 @@ def bells_picture(plane: UserPlane, relevances: Sequence[float]) -> Picture:
         ]
 
     low, high = (
-        bell.mean + 2.4 * side * bell.variance**0.5
+        float(bell.mean + 2.4 * side * bell.variance**0.5)
         for bell, side in ((crowd.impostor, -1), (crowd.client, 1))
     )
     plot = figure(

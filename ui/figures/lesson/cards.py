@@ -124,7 +124,7 @@ def _strokes(ends: Floats) -> list[float | None]:
 def _cards(
     x: Floats, y: Floats, scores: Floats, look: Look, *, digits: int, colours: Sequence[str] = ()
 ) -> Trace:
-    text = [signed(score, digits) if score else "0" for score in scores.ravel()]
+    text = [signed(score, digits) if score else "0" for score in scores.ravel().tolist()]
     trace = points(x.ravel().round(3), y.ravel().round(3), look, size=_CARD, mode="markers+text", text=text)
     trace["marker"] |= {"color": colours or look.colour, "opacity": 1}
     font = {"color": "#fff", "size": 15 if digits else 19, "weight": 700}
@@ -141,8 +141,10 @@ def _label(
     size: int = 15,
     weight: int = 400,
 ) -> Trace:
+    across, up = (np.ravel(np.asarray(places)).round(3) for places in (x, y))
     return words(
-        *(np.ravel(np.asarray(places)).round(3) for places in (x, y)),
+        across,
+        up,
         list(text) if shown else [_BLANK] * len(text),
         textposition=position,
         textfont={"color": INK, "size": size, "weight": weight},

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
+from fusion_core.arrays import Floats
 from fusion_core.reporting.figures.base import (
     CLIENT,
     IMPOSTOR,
@@ -32,7 +34,7 @@ def draws_picture(draws: Sequence[UserPlane], rules: Mapping[str, Look], *, name
     def moving(index: int) -> list[Trace]:
         plane = draws[index]
         traces = [
-            points(*plane.scores[side & plane.is_sample].T, look, size=13, showlegend=False)
+            _dots(plane.scores[side & plane.is_sample], look, size=13, showlegend=False)
             for side, look in sides
         ]
         for samples in traces:
@@ -42,10 +44,14 @@ def draws_picture(draws: Sequence[UserPlane], rules: Mapping[str, Look], *, name
             traces.append(line(x, y, look, width=4 if name == "adapted" else 2.5, hoverinfo="name"))
         return traces
 
-    dots = [points(*calls.scores[side].T, look, size=6, opacity=0.45) for side, look in sides]
+    dots = [_dots(calls.scores[side], look, size=6, opacity=0.45) for side, look in sides]
     low, high = calls.scores.min(axis=0), calls.scores.max(axis=0)
     limits = np.array([low - 0.04 * (high - low), high + 0.04 * (high - low)]).T
     x, y = (axis(name, tuple(ends)) for name, ends in zip(names, limits, strict=True))
     if rules:
         dots.append(words([high[0]], [(low[1] + high[1]) / 2], ["Accept this side"], position="bottom left"))
     return Picture(figure(dots, x=x, y=y), "Calls to one account", MEASURED, moving)
+
+
+def _dots(scores: Floats, look: Look, **options: Any) -> Trace:
+    return points(scores[:, 0], scores[:, 1], look, **options)
