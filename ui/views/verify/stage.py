@@ -180,7 +180,7 @@ def _reason(verdict: Verdict) -> str:
 def _bought(attempt: Attempt, unlearned: Verdict) -> Markup:
     """The same call against the first voiceprint, and against the one that has learned."""
     before, after = round(unlearned.llr, 1), round(attempt.verdict.llr, 1)
-    moved = f"moved the evidence {abs(after - before):.1f} {'toward' if after > before else 'away from'} them"
+    moved = f"{'raised' if after > before else 'lowered'} the evidence by {abs(after - before):.1f}"
     return Markup(
         '<div class="answer">Learning the volunteer from {} <b>{}</b>.<br>'
         "First enrolment alone: <b>{}, {}</b>. After learning: <b>{}, {}</b>.</div>"
