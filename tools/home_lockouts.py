@@ -1,4 +1,4 @@
-"""Make data/multilevel/lockouts.json, the numbers of the home page: `python -m tools.home_lockouts`."""
+"""Make data/home/lockouts.json, the numbers of the home page: `python -m tools.home_lockouts`."""
 
 import json
 

@@ -83,7 +83,7 @@ def test_the_first_releases_folder_holds_quiet_calls_with_zt_norm():
 @pytest.mark.parametrize("page", ["subsystems", "relevance", "your_scores", "home", "tour", "lesson"])
 def test_the_first_releases_folder_opens_on_the_pages(page, shown, monkeypatch):
     monkeypatch.setenv(RESULTS_VARIABLE, str(FIRST_RELEASE))
-    sent = "".join(shown(page, {}))
+    sent = "".join(shown(page, {"view": "fused"} if page == "subsystems" else {}))
     if page in ("subsystems", "relevance"):
         rates = json.loads((FIRST_RELEASE / "summary.json").read_text())["conditions"]["all5"]["eer"]
         assert all(f"{rates[name]:.2%}" in sent for name in ("global", "local", "adapted"))

@@ -40,7 +40,7 @@ def evidence_picture(verdict: Verdict) -> Picture:
         steps[gate] = verdict.llr - verdict.fused_llr
     idle = {SHARE_NAMES[name] for name in verdict.unweighted}
     ends, lines, last = np.cumsum([0, *steps.values()]).round(3).tolist(), verdict.lines, len(steps)
-    low, high = 1.1 * min(*ends, 2.5 * lines.no_match), 1.1 * max(*ends, 2.5 * lines.match)
+    low, high = 1.2 * min(*ends, 2.3 * lines.no_match), 1.2 * max(*ends, 2.3 * lines.match)
     middles = [(low + lines.no_match) / 2, (lines.no_match + lines.match) / 2, (lines.match + high) / 2]
     traces = [rule([at, at], [-0.6, last + 0.6], dash="dash") for at in (lines.no_match, lines.match)]
     traces.append(words(middles, [-1] * 3, ["No match", "Unsure", "Match"]))

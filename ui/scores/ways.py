@@ -11,7 +11,7 @@ from ui.results import is_shipped
 from ui.scores.source import default_scores, run_folder
 
 LET_IN = tuple(map(float, range(1, 21)))
-LOCKOUTS_FILE = DATA_FOLDER / "multilevel" / "lockouts.json"
+LOCKOUTS_FILE = DATA_FOLDER / "home" / "lockouts.json"
 WAYS = {
     SINGLE: "The best single system",
     "global": "Global fusion: one rule for everyone",
