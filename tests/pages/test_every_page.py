@@ -39,7 +39,7 @@ STREAMLITS = (
 def test_opens_on_a_picture_that_axe_finds_no_fault_with(visit, page, dark):
     viewer = visit(page, dark=dark)
     assert viewer.page.get_by_role("dialog").count() == viewer.page.get_by_test_id("stAlert").count() == 0
-    assert viewer.page.locator(".live-chart, audio").first.bounding_box()["y"] < 500
+    assert viewer.page.locator(".live-chart, .live-clip, audio").first.bounding_box()["y"] < 500
     found = Axe().run(
         viewer.page,
         context={"exclude": [[selector] for selector in STREAMLITS]},

@@ -25,7 +25,7 @@ def test_uploaded_spoofs_are_measured_flipped_and_counted_as_impostors(visit):
 
 
 def test_the_cloned_voices_follow_their_slider(visit):
-    study, viewer = cloned_voices(), visit("")
+    study, viewer = cloned_voices(), visit("").click("Cloned voices")
     for locked_out in (20, 33):
         at = study.miss_rates.index(locked_out / 1000)
         viewer.type("Customers locked out, of 1,000", locked_out)

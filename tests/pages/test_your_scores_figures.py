@@ -52,7 +52,7 @@ def is_at(viewer, threshold):
 def test_a_threshold_stays_with_the_scores_that_it_was_chosen_for(visit):
     viewer = visit("your_scores?show=MFCC_GMM&threshold=0.25")
     assert is_at(viewer, 0.25)
-    assert not is_at(show(viewer, "MFCC_SVM"), 0.25)
+    assert not is_at(show(viewer, "Spectrum (SVM)"), 0.25)
     viewer.page.wait_for_url(lambda url: "threshold" not in url)
 
     says(show(viewer, "Global fusion").type("Threshold", 0.5), "of 0.5,")
